@@ -1,0 +1,97 @@
+use std::ffi::OsString;
+use std::io::Write;
+use std::path::PathBuf;
+
+use super::args::{EngineArgs, ReadArgs, one_of};
+use super::console::{Console, SHOWN_ON_TERMINAL};
+use super::output::Output;
+use super::render::Painter;
+use super::{Passed, inputs};
+use crate::check::Expect;
+use crate::error::Result;
+use crate::jobs::Outcome;
+use crate::jobs::check::Check;
+use crate::jobs::json::{self, RecordJson};
+use crate::parallel::Strategy;
+use crate::words::counted;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[arg(value_name = "INPUT", help = inputs::HELP)]
+    inputs: Vec<OsString>,
+    /// What a record must be to pass
+    #[arg(long, value_name = "LEVEL", default_value = "consistent", value_parser = one_of!(Expect))]
+    expect: Expect,
+    /// How units are shared among threads; auto is workers for a single grid and rayon for more
+    #[arg(long, value_name = "NAME", default_value = "auto", value_parser = one_of!(Strategy))]
+    strategy: Strategy,
+    /// Report the records that pass too
+    #[arg(long)]
+    all: bool,
+    /// Show every unit's own report; implies --all
+    #[arg(long)]
+    units: bool,
+    /// Print JSON Lines
+    #[arg(long)]
+    json: bool,
+    /// Write the report to this file, which appears whole or not at all
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    read: ReadArgs,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+pub(super) fn run(args: Args) -> Result<Passed> {
+    let engine = args.engine.engine(args.strategy)?;
+    let sources = inputs::sources("check", &args.inputs, args.read.options(engine.level))?;
+    let mut out = Output::open(args.output.as_deref(), &[&sources])?;
+    let all = args.all || args.units;
+    let console =
+        Console::new(sources.total_bytes(), "record").without_bar_if(out.is_terminal && (all || args.json));
+    let job = Check::prepare(sources, args.expect)?;
+
+    let summary = if args.json {
+        let write =
+            |outcome: Outcome<'_>| json::write_line(&mut out, &RecordJson::of_outcome(outcome, args.units));
+        let summary = job.run(&engine, all, &console, write)?;
+        json::write_line(&mut out, &json::summary(&summary))?;
+        summary
+    } else {
+        let (painter, single) = (Painter { colour: out.has_colour }, job.single);
+        let most = if out.is_terminal && !all { SHOWN_ON_TERMINAL } else { u64::MAX };
+        let mut reported = 0;
+        let summary = job.run(&engine, all || single, &console, |outcome| {
+            reported += 1;
+            if reported > most {
+                return Ok(());
+            }
+            let mut text = match single {
+                true if out.is_terminal => painter.picture(outcome, 40),
+                true => painter.picture(outcome, usize::MAX),
+                false => painter.line(outcome),
+            };
+            if args.units && outcome.message().is_none() {
+                text += &painter.units(outcome);
+            }
+            Ok(if out.is_terminal {
+                console.beside_bar(|| out.write_all(text.as_bytes()))
+            } else {
+                out.write_all(text.as_bytes())
+            }?)
+        })?;
+        console.clear_bar();
+        if reported > most {
+            writeln!(
+                out,
+                "… and {}; --json or a pipe lists them all",
+                counted(reported - most, "more failure")
+            )?;
+        }
+        write!(out, "{}", painter.summary(&summary))?;
+        summary
+    };
+    out.finish()?;
+    Ok(summary.counts.failed() == 0)
+}

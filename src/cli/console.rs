@@ -1,0 +1,101 @@
+//! Standard error: notes and the progress bar.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::jobs::Observer;
+use crate::words::{counted, printable};
+
+/// Shorter work shows no bar.
+const BAR_AFTER: Duration = Duration::from_millis(400);
+/// A terminal shows this many failures or notes, and a count of the rest.
+pub(super) const SHOWN_ON_TERMINAL: u64 = 20;
+
+pub(super) struct Console {
+    started: Instant,
+    is_terminal: bool,
+    wants_bar: bool,
+    total: Option<u64>,
+    noun: &'static str,
+    bar: OnceLock<ProgressBar>,
+    notes: AtomicU64,
+}
+
+impl Console {
+    /// `total` is what progress counts up to, if that is known.
+    pub fn new(total: Option<u64>, noun: &'static str) -> Self {
+        let is_terminal = io::stderr().is_terminal();
+        Self {
+            started: Instant::now(),
+            is_terminal,
+            wants_bar: is_terminal,
+            total,
+            noun,
+            bar: OnceLock::new(),
+            notes: 0.into(),
+        }
+    }
+
+    /// Results that stream to the terminal show progress by themselves, and a bar would break them up.
+    pub fn without_bar_if(mut self, results_on_terminal: bool) -> Self {
+        self.wants_bar &= !results_on_terminal;
+        self
+    }
+
+    /// Runs `write` with the bar out of the way.
+    pub fn beside_bar<T>(&self, write: impl FnOnce() -> T) -> T {
+        match self.bar.get() {
+            Some(bar) => bar.suspend(write),
+            None => write(),
+        }
+    }
+
+    /// Prints a line that is already safe for a terminal. There is nowhere to report a failure of this.
+    pub fn say(&self, line: &str) {
+        self.beside_bar(|| writeln!(io::stderr(), "{line}")).ok();
+    }
+
+    pub fn clear_bar(&self) {
+        self.bar.get().map(ProgressBar::finish_and_clear);
+    }
+
+    fn new_bar(&self) -> ProgressBar {
+        let (bar, template) = match self.total {
+            Some(total) => (ProgressBar::new(total), "{bar:32.cyan} {percent:>3}%  {msg}, {eta} left"),
+            None => (ProgressBar::new_spinner(), "{spinner:.cyan} {msg}, {elapsed}"),
+        };
+        bar.with_style(
+            ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()),
+        )
+    }
+}
+
+impl Observer for Console {
+    fn note(&self, text: &str) {
+        if self.notes.fetch_add(1, Ordering::Relaxed) < SHOWN_ON_TERMINAL || !self.is_terminal {
+            self.say(&format!("note: {}", printable(text)));
+        }
+    }
+
+    fn progress(&self, done: u64, position: u64) {
+        if self.wants_bar && self.started.elapsed() >= BAR_AFTER {
+            let bar = self.bar.get_or_init(|| self.new_bar());
+            bar.set_position(position);
+            bar.set_message(counted(done, self.noun));
+        }
+    }
+}
+
+impl Drop for Console {
+    fn drop(&mut self) {
+        self.clear_bar();
+        let hidden = self.notes.get_mut().saturating_sub(SHOWN_ON_TERMINAL);
+        if self.is_terminal && hidden > 0 {
+            writeln!(io::stderr(), "… and {}", counted(hidden, "more note")).ok();
+        }
+    }
+}

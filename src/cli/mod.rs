@@ -1,0 +1,77 @@
+//! The `ninefold` command: arguments in, rendered results out.
+
+mod args;
+mod check;
+mod console;
+mod inputs;
+mod output;
+mod render;
+mod solve;
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::error::{ErrorKind, Result};
+use crate::words::printable;
+
+/// Validate and solve Sudoku grids, from one grid to a hundred million.
+#[derive(Parser)]
+#[command(name = "ninefold", bin_name = "ninefold", version, max_term_width = 100, after_help = EXIT_STATUSES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXIT_STATUSES: &str =
+    "Exit status: 0 if every record passed, 1 if some failed, 2 if the job could not be done.";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Validate one grid or whole files
+    Check(check::Args),
+    /// Solve one puzzle or whole files
+    Solve(solve::Args),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+/// Whether every record passed.
+type Passed = bool;
+
+/// What a shell reports for a process that SIGPIPE ended.
+const CLOSED_PIPE: u8 = 141;
+
+/// Runs the command line, the program's name first, and returns the exit status.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let outcome = match Cli::try_parse_from(arguments) {
+        Ok(cli) => dispatch(cli.command),
+        Err(usage) => match usage.print() {
+            Err(error) if !usage.use_stderr() => Err(error.into()),
+            _ => return usage.exit_code() as u8,
+        },
+    };
+    match outcome {
+        Ok(passed) => u8::from(!passed),
+        Err(error) if error.kind() == ErrorKind::Io(io::ErrorKind::BrokenPipe) => CLOSED_PIPE,
+        Err(error) => {
+            let lines: Vec<String> = error.to_string().split("\n\n").map(printable).collect();
+            writeln!(io::stderr(), "ninefold: {}", lines.join("\n\n")).ok();
+            2
+        }
+    }
+}
+
+fn dispatch(command: Command) -> Result<Passed> {
+    match command {
+        Command::Check(args) => check::run(args),
+        Command::Solve(args) => solve::run(args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "ninefold", &mut script);
+            io::stdout().write_all(&script)?;
+            Ok(true)
+        }
+    }
+}

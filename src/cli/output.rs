@@ -1,0 +1,113 @@
+//! Standard output, or a file that appears whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::Path;
+
+use atomic_write_file::AtomicWriteFile;
+use same_file::Handle;
+
+use crate::error::{Error, Result};
+use crate::formats::Sources;
+
+enum Target {
+    Direct(Box<dyn Write + Send>),
+    Atomic(AtomicWriteFile),
+}
+
+impl Write for Target {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match self {
+            Self::Direct(out) => out.write(bytes),
+            Self::Atomic(out) => out.write(bytes),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        match self {
+            Self::Direct(out) => out.flush(),
+            Self::Atomic(out) => out.flush(),
+        }
+    }
+}
+
+/// Dropped without [`finish`](Self::finish), a file is left as it was.
+pub(super) struct Output {
+    name: String,
+    out: BufWriter<Target>,
+    pub is_terminal: bool,
+    pub has_colour: bool,
+}
+
+impl Output {
+    /// Opens it before the long run, so that a bad path fails at once. It may not be one of the inputs.
+    pub fn open(path: Option<&Path>, inputs: &[&Sources]) -> Result<Self> {
+        let Some(path) = path.filter(|path| *path != Path::new("-")) else {
+            refuse_input(Handle::stdout().ok(), inputs).map_err(|error| error.at("standard output"))?;
+            let is_terminal = io::stdout().is_terminal();
+            let has_colour = anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
+            let out = BufWriter::with_capacity(
+                if is_terminal { 0 } else { 1 << 16 },
+                Target::Direct(Box::new(io::stdout())),
+            );
+            return Ok(Self { name: "standard output".to_owned(), out, is_terminal, has_colour });
+        };
+        let target = open_file(path, inputs).map_err(|error| error.at(path.display()))?;
+        let out = BufWriter::with_capacity(1 << 16, target);
+        Ok(Self { name: path.display().to_string(), out, is_terminal: false, has_colour: false })
+    }
+
+    pub fn finish(mut self) -> Result<()> {
+        self.flush()?;
+        if let (Target::Atomic(file), _) = self.out.into_parts() {
+            file.commit().map_err(|error| Error::from(error).at(&self.name))?;
+        }
+        Ok(())
+    }
+
+    fn named(&self, error: io::Error) -> io::Error {
+        io::Error::new(error.kind(), format!("cannot write to {}: {error}", self.name))
+    }
+}
+
+fn open_file(path: &Path, inputs: &[&Sources]) -> Result<Target> {
+    match fs::metadata(path) {
+        // A device or a pipe cannot be replaced, and a folder gives the right error this way.
+        Ok(metadata) if !metadata.is_file() => {
+            Ok(Target::Direct(Box::new(File::options().write(true).open(path)?)))
+        }
+        Ok(_) => {
+            refuse_input(Handle::from_path(path).ok(), inputs)?;
+            // Through a link, it is the target that is replaced.
+            Ok(Target::Atomic(AtomicWriteFile::open(fs::canonicalize(path)?)?))
+        }
+        Err(_) => Ok(Target::Atomic(AtomicWriteFile::open(path)?)),
+    }
+}
+
+fn refuse_input(output: Option<Handle>, inputs: &[&Sources]) -> Result<()> {
+    let Some(output) =
+        output.filter(|handle| handle.as_file().metadata().is_ok_and(|metadata| metadata.is_file()))
+    else {
+        return Ok(());
+    };
+    let files = inputs
+        .iter()
+        .flat_map(|sources| sources.paths())
+        .filter(|path| path.is_file())
+        .map(Handle::from_path);
+    if files.chain([Handle::stdin()]).flatten().any(|input| input == output) {
+        return Err(Error::invalid("the output is also an input; write to another file"));
+    }
+    Ok(())
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.out.write(bytes).map_err(|error| self.named(error))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush().map_err(|error| self.named(error))
+    }
+}

@@ -1,0 +1,86 @@
+use std::ffi::OsString;
+use std::io::Write;
+
+use super::args::{EngineArgs, ReadArgs, WriteArgs};
+use super::console::Console;
+use super::output::Output;
+use super::render::Painter;
+use super::{Passed, inputs};
+use crate::check::Status;
+use crate::engine::Ask;
+use crate::error::Result;
+use crate::formats::ReadOptions;
+use crate::formats::write::{Entry, writer};
+use crate::jobs::Observer;
+use crate::jobs::json::{self, RecordJson};
+use crate::jobs::solve::{Answer, Solve};
+use crate::parallel::Strategy;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[arg(value_name = "INPUT", help = inputs::HELP)]
+    inputs: Vec<OsString>,
+    /// Fail a puzzle that has several solutions
+    #[arg(long)]
+    unique: bool,
+    /// Print the number of solutions, up to this limit
+    #[arg(long, value_name = "LIMIT", value_parser = clap::value_parser!(u64).range(1..))]
+    count: Option<u64>,
+    /// Print JSON Lines
+    #[arg(long, conflicts_with = "to")]
+    json: bool,
+    #[command(flatten)]
+    write: WriteArgs,
+    #[command(flatten)]
+    read: ReadArgs,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+pub(super) fn run(args: Args) -> Result<Passed> {
+    let engine = args.engine.engine(Strategy::Auto)?;
+    let options = ReadOptions { ignore_solutions: true, ..args.read.options(engine.level) };
+    let sources = inputs::sources("solve", &args.inputs, options)?;
+    let mut out = Output::open(args.write.output.as_deref(), &[&sources])?;
+    let console = Console::new(sources.total_bytes(), "puzzle").without_bar_if(out.is_terminal);
+    let job = Solve::prepare(sources, Ask { unique: args.unique, count: args.count })?;
+
+    if args.json {
+        let summary =
+            job.run(&engine, &console, |answer| json::write_line(&mut out, &RecordJson::of_answer(answer)))?;
+        json::write_line(&mut out, &json::summary(&summary))?;
+        out.finish()?;
+        return Ok(summary.counts.failed() == 0);
+    }
+    let single = job.single;
+    let summary = if single && out.is_terminal && args.write.to.is_none() && args.count.is_none() {
+        let painter = Painter { colour: out.has_colour };
+        job.run(&engine, &console, |Answer { outcome, solution, .. }| {
+            let drawn =
+                solution.map(|solution| painter.solved_grid(outcome.shape(), outcome.puzzle(), solution));
+            Ok(out.write_all(drawn.unwrap_or_else(|| painter.picture(outcome, 40)).as_bytes())?)
+        })?
+    } else {
+        let mut writer = writer(args.write.format(), &mut out);
+        let summary = job.run(&engine, &console, |Answer { outcome, solution, count }| {
+            if let Some(message) = outcome.message() {
+                console.note(&format!(
+                    "{}: {}: {message}",
+                    outcome.piece.place(outcome.index),
+                    Status::Malformed
+                ));
+            }
+            let count = count.map(|count| count.to_string());
+            let puzzle = solution.ok_or(count.as_deref().unwrap_or(outcome.status().name()));
+            writer.write(Entry { puzzle, ..Entry::grid(outcome.shape(), &[]) })
+        })?;
+        writer.finish()?;
+        summary
+    };
+    out.finish()?;
+    console.clear_bar();
+    if !single {
+        console.say(Painter { colour: false }.summary(&summary).trim_end());
+    }
+    Ok(summary.counts.failed() == 0)
+}

@@ -1,0 +1,316 @@
+//! Which columns of a table hold the grids. CSV, JSON, Parquet and spreadsheets share this.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::cells::{self, Decoded};
+use super::{Codec, Format, Layout, ReadOptions, Records};
+use crate::error::{Error, Result};
+use crate::grid::Shape;
+use crate::words::{list, quoted};
+
+/// Names that settle a column's role, whatever it holds.
+const PUZZLE_NAMES: &[&str] = &["puzzle", "quiz", "quizze", "question", "sudoku"];
+const SOLUTION_NAMES: &[&str] = &["solution", "answer"];
+/// Names that do so for a column of grids.
+const PUZZLE_HINTS: &[&str] = &[
+    "grid", "board", "problem", "input", "clue", "given", "value", "mission", "task", "initial", "unsolved",
+    "start", "x",
+];
+const SOLUTION_HINTS: &[&str] =
+    &["solved", "output", "target", "label", "completed", "complete", "truth", "sol", "y"];
+
+/// Whether a name is one of `names`, whatever its letter case and with or without a plural s.
+fn is_called(name: &str, names: &[&str]) -> bool {
+    let name = name.trim().to_lowercase();
+    names.contains(&name.as_str()) || name.strip_suffix('s').is_some_and(|name| names.contains(&name))
+}
+
+/// Whether one of the words of a name such as `solved_board` is among `names`.
+fn mentions(name: &str, names: &[&str]) -> bool {
+    name.split(|symbol: char| !symbol.is_alphabetic()).any(|word| is_called(word, names))
+}
+
+pub(super) fn names_a_grid(name: &str) -> bool {
+    is_called(name, PUZZLE_NAMES) || is_called(name, SOLUTION_NAMES)
+}
+
+pub(super) fn names_a_solution(name: &str) -> bool {
+    mentions(name, SOLUTION_NAMES) || is_called(name, SOLUTION_HINTS)
+}
+
+/// The roles of a table's columns. A grid is in one column, or has a column for each cell.
+#[derive(Clone, Debug)]
+pub(super) struct Columns {
+    pub codec: Codec,
+    pub names: Vec<Arc<str>>,
+    pub puzzle: Range<usize>,
+    pub solution: Option<Range<usize>>,
+    ignore_solution: bool,
+}
+
+/// A table's names, and the text of its first rows.
+struct Sample<'a> {
+    names: &'a [String],
+    rows: &'a [Vec<String>],
+}
+
+impl Sample<'_> {
+    fn values(&self, column: usize) -> impl Iterator<Item = &str> {
+        self.rows
+            .iter()
+            .filter_map(move |row| row.get(column))
+            .map(|text| text.trim())
+            .filter(|text| !text.is_empty())
+    }
+
+    /// The shape of the grids in a column, if at least a third of its values are grids.
+    fn shape(&self, column: usize, options: &ReadOptions) -> Result<Option<Shape>> {
+        let texts: Vec<&str> = self.values(column).collect();
+        if texts.iter().all(|text| text.len() < 16 && !cells::is_scientific(text)) {
+            return Ok(None);
+        }
+        let (codec, mut grid) = (Codec::for_grids(&texts, options)?, Vec::new());
+        // Damaged grids count, or a column of ruined solutions would pass for a note and go unchecked.
+        let ruined =
+            |text: &str| cells::is_scientific(text) && text.parse().is_ok_and(|number: f64| number > 1e60);
+        let is_grid = |text: &&&str| {
+            codec.decode(text, &mut grid).is_ok() || cells::resembles_grid(text, &codec) || ruined(text)
+        };
+        let grids = texts.iter().filter(is_grid).count();
+        Ok((3 * grids >= texts.len()).then_some(codec.shape))
+    }
+
+    fn mostly_complete(&self, column: usize, options: &ReadOptions) -> Result<bool> {
+        let texts: Vec<&str> = self.values(column).collect();
+        let (codec, mut grid) = (Codec::for_grids(&texts, options)?, Vec::new());
+        let complete =
+            texts.iter().filter(|text| codec.decode(text, &mut grid).is_ok() && !grid.contains(&0));
+        Ok(2 * complete.count() > texts.len())
+    }
+
+    /// A column called `solutions` may hold their number.
+    fn holds_counts(&self, column: usize) -> bool {
+        let is_count = |text: &str| {
+            text.len() <= 9 && (text.parse::<u32>().is_ok() || text.to_lowercase().parse::<bool>().is_ok())
+        };
+        self.values(column).next().is_some() && self.values(column).all(is_count)
+    }
+
+    fn find(&self, flag: &str, wanted: &str) -> Result<usize> {
+        let exact = self.names.iter().position(|name| name == wanted);
+        let loose =
+            || self.names.iter().position(|name| name.trim().to_lowercase() == wanted.trim().to_lowercase());
+        let by_number = || wanted.parse::<usize>().ok()?.checked_sub(1).filter(|&at| at < self.names.len());
+        exact.or_else(loose).or_else(by_number).ok_or_else(|| {
+            let names = list(self.names.iter().take(12).map(|name| quoted(name)), "and");
+            Error::invalid(format_args!("{flag}: there is no column {}, only {names}", quoted(wanted)))
+        })
+    }
+
+    fn undecided(&self, candidates: &[usize], role: &str) -> Error {
+        let names = list(candidates.iter().take(6).map(|&column| quoted(&self.names[column])), "or");
+        Error::invalid(format_args!("the {role} could be in column {names}; choose with --{role}-column"))
+    }
+
+    /// The one column that the strongest kind of name points to.
+    fn named(&self, role: &str, tiers: [Vec<usize>; 2]) -> Result<Option<usize>> {
+        match tiers.iter().find(|tier| !tier.is_empty()).map(Vec::as_slice) {
+            None => Ok(None),
+            Some(&[column]) => Ok(Some(column)),
+            Some(several) => Err(self.undecided(several, role)),
+        }
+    }
+
+    /// The puzzle's and the solution's column, where each grid is one field.
+    fn whole_grid_columns(&self, options: &ReadOptions) -> Result<Option<(usize, Option<usize>)>> {
+        let all = 0..self.names.len();
+        let shapes = all.clone().map(|column| self.shape(column, options)).collect::<Result<Vec<_>>>()?;
+        let largest = shapes.iter().flatten().map(|shape| shape.side()).max();
+        let has_grids = |column: usize| largest.is_some() && shapes[column].map(Shape::side) == largest;
+        let given = |flag, name: &Option<String>| name.as_ref().map(|name| self.find(flag, name)).transpose();
+        let mut puzzle = given("--puzzle-column", &options.puzzle_column)?;
+        let mut solution = given("--solution-column", &options.solution_column)?;
+        let free =
+            |taken: [Option<usize>; 2]| all.clone().filter(move |&column| !taken.contains(&Some(column)));
+
+        if solution.is_none() && !(puzzle.is_some() && options.ignore_solutions) {
+            let sure = |&at: &usize| is_called(&self.names[at], SOLUTION_NAMES) && !self.holds_counts(at);
+            let hinted = |&at: &usize| {
+                has_grids(at)
+                    && (names_a_solution(&self.names[at]) || mentions(&self.names[at], SOLUTION_HINTS))
+            };
+            solution = self.named(
+                "solution",
+                [free([puzzle, None]).filter(sure).collect(), free([puzzle, None]).filter(hinted).collect()],
+            )?;
+        }
+        if puzzle.is_none() {
+            let others = || free([solution, None]);
+            let unclaimed_grids = others().any(has_grids);
+            let sure = |&at: &usize| {
+                is_called(&self.names[at], PUZZLE_NAMES)
+                    && (has_grids(at) || !unclaimed_grids && !self.holds_counts(at))
+            };
+            let hinted = |&at: &usize| {
+                has_grids(at)
+                    && (mentions(&self.names[at], PUZZLE_NAMES) || mentions(&self.names[at], PUZZLE_HINTS))
+            };
+            puzzle =
+                self.named("puzzle", [others().filter(sure).collect(), others().filter(hinted).collect()])?;
+        }
+        let rest: Vec<usize> = free([puzzle, solution]).filter(|&column| has_grids(column)).collect();
+        let complete = |column| self.mostly_complete(column, options);
+        Ok(Some(match (puzzle, solution, rest.as_slice()) {
+            (Some(puzzle), Some(solution), _) => (puzzle, Some(solution)),
+            (Some(puzzle), None, []) => (puzzle, None),
+            (Some(puzzle), None, _) if options.ignore_solutions => (puzzle, None),
+            (Some(puzzle), None, &[other]) if complete(other)? => (puzzle, Some(other)),
+            (Some(puzzle), None, _) if options.puzzle_column.is_some() => (puzzle, None),
+            (Some(_), None, _) => return Err(self.undecided(&rest, "solution")),
+            (None, None, []) => return Ok(None),
+            (None, Some(only), []) => (only, None),
+            (None, _, &[only]) => (only, solution),
+            (None, None, &[first, second]) => match (complete(first)?, complete(second)?) {
+                (true, false) => (second, Some(first)),
+                _ => (first, Some(second)),
+            },
+            (None, ..) => return Err(self.undecided(&rest, "puzzle")),
+        }))
+    }
+
+    /// The puzzle's and the solution's columns, where each cell has its own.
+    fn cell_columns(&self, options: &ReadOptions) -> Result<Option<(Range<usize>, Option<Range<usize>>)>> {
+        let any_digit = Codec::numeric(Shape::new(Shape::MAX_SIDE)?).alphabet;
+        let holds_cells = |column: usize| {
+            let fits = |text: &&str| any_digit.value(text).is_some() || text.chars().count() == 1;
+            2 * self.values(column).filter(fits).count() >= self.values(column).count()
+        };
+        let stem = |column: usize| self.names[column].replace(|symbol: char| symbol.is_ascii_digit(), "");
+        let numbered = |column: usize| self.names[column].contains(|symbol: char| symbol.is_ascii_digit());
+        // Columns such as `id` and `rating` hold small numbers too, but have no number in their name.
+        let is_cell =
+            |column: usize| holds_cells(column) && numbered(column) && !stem(column).starts_with("Unnamed");
+        let all: Vec<usize> = (0..self.names.len()).collect();
+        let runs = all.chunk_by(|&a, &b| is_cell(a) == is_cell(b)).filter(|run| is_cell(run[0]));
+        let Some(run) = runs.max_by_key(|run| run.len()) else { return Ok(None) };
+        let fixed = options.fixed_shape()?;
+        let fits = |count: usize| {
+            Shape::of_cells(count).is_some_and(|shape| fixed.is_none_or(|fixed| fixed.side() == shape.side()))
+        };
+        let counts_up = || {
+            let numbers: Vec<u64> = self.values(run[0]).filter_map(|text| text.parse().ok()).collect();
+            numbers.len() >= 2 && numbers.is_sorted_by(|a, b| a + 1 == *b)
+        };
+        for start in [run[0], run[0] + 1] {
+            let (end, count) = (run[0] + run.len(), run[0] + run.len() - start);
+            if start > run[0] && !counts_up() {
+                break;
+            }
+            if fits(count) {
+                return Ok(Some((start..end, None)));
+            }
+            if count.is_multiple_of(2) && fits(count / 2) {
+                let (first, second) = (start..start + count / 2, start + count / 2..end);
+                let swapped = names_a_solution(&self.names[start]);
+                return Ok(Some(if swapped { (second, Some(first)) } else { (first, Some(second)) }));
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl Columns {
+    /// Decides from the names and the first rows. `None` if no column holds grids.
+    pub fn choose(names: &[String], rows: &[Vec<String>], options: &ReadOptions) -> Result<Option<Self>> {
+        let sample = Sample { names, rows };
+        let (puzzle, solution, codec) =
+            if let Some((puzzle, solution)) = sample.whole_grid_columns(options)? {
+                if Some(puzzle) == solution {
+                    return Err(Error::invalid("--puzzle-column and --solution-column name the same column"));
+                }
+                let texts: Vec<&str> =
+                    [Some(puzzle), solution].into_iter().flatten().flat_map(|at| sample.values(at)).collect();
+                (puzzle..puzzle + 1, solution.map(|at| at..at + 1), Codec::for_grids(&texts, options)?)
+            } else if let Some((puzzle, solution)) = sample.cell_columns(options)? {
+                let shape = options.fixed_shape()?.map_or_else(|| Shape::new(puzzle.len().isqrt()), Ok)?;
+                let spans = || [Some(&puzzle), solution.as_ref()].into_iter().flatten();
+                let grids = rows.iter().flat_map(|row| spans().filter_map(|span| row.get(span.clone())));
+                let groups: Vec<Vec<&str>> =
+                    grids.map(|cells| cells.iter().map(|cell| cell.trim()).collect()).collect();
+                (puzzle.clone(), solution.clone(), Codec::infer(shape, &groups, options)?)
+            } else {
+                return Ok(None);
+            };
+        let names = names.iter().map(|name| name.as_str().into()).collect();
+        Ok(Some(Self { codec, names, puzzle, solution, ignore_solution: options.ignore_solutions }))
+    }
+
+    /// Like [`choose`](Self::choose), for a format that can be nothing but a table.
+    pub fn require(names: &[String], rows: &[Vec<String>], options: &ReadOptions) -> Result<Self> {
+        let columns = Self::choose(names, rows, options)?;
+        let columns =
+            columns.ok_or_else(|| Error::invalid("no column holds grids; name one with --puzzle-column"))?;
+        columns.codec.require_decided()?;
+        Ok(columns)
+    }
+
+    /// The solution's columns, unless solutions are to be ignored.
+    pub fn claim(&self) -> Option<Range<usize>> {
+        self.solution.clone().filter(|_| !self.ignore_solution)
+    }
+
+    pub fn others(&self) -> impl Iterator<Item = usize> {
+        let is_grid = |at: &usize| {
+            self.puzzle.contains(at) || self.solution.as_ref().is_some_and(|span| span.contains(at))
+        };
+        (0..self.names.len()).filter(move |at| !is_grid(at))
+    }
+
+    pub fn layout(&self, format: Format) -> Layout {
+        let name = |span: &Range<usize>| match span.len() {
+            1 => self.names[span.start].to_string(),
+            _ => format!("{} to {}", self.names[span.start], self.names[span.end - 1]),
+        };
+        Layout {
+            puzzle_column: Some(name(&self.puzzle)),
+            solution_column: self.claim().as_ref().map(name),
+            other_columns: self.others().map(|at| self.names[at].to_string()).collect(),
+            ..Layout::new(format, &self.codec)
+        }
+    }
+
+    /// Adds the record that a row's fields make. A field past the row's end counts as empty.
+    pub fn push(&self, line: u64, fields: &[impl AsRef<str>], records: &mut Records) {
+        let field = |at: usize| fields.get(at).map_or("", AsRef::as_ref);
+        let decode = |span: Range<usize>, is_claim: bool| -> Decoded<Vec<u8>> {
+            let mut grid = Vec::with_capacity(self.codec.shape.cell_count());
+            if span.len() == 1 && is_claim {
+                self.codec.decode_claim(field(span.start), &mut grid)?;
+            } else if span.len() == 1 {
+                self.codec.decode(field(span.start), &mut grid)?;
+            } else if fields.len() < span.end {
+                return Err(format!("{} fields, expected {}", fields.len(), self.names.len()));
+            } else {
+                self.codec.push_cells(&span.map(|at| field(at).trim()).collect::<Vec<_>>(), &mut grid)?;
+            }
+            Ok(grid)
+        };
+        let both = decode(self.puzzle.clone(), false)
+            .and_then(|puzzle| Ok((puzzle, self.claim().map(|span| decode(span, true)).transpose()?)));
+        match both {
+            Ok((puzzle, solution)) => records.push(line, &puzzle, solution.as_deref()),
+            Err(fault) => records.push_malformed(
+                line,
+                fault,
+                &self.puzzle.clone().map(field).collect::<Vec<_>>().join(" "),
+            ),
+        }
+    }
+}
+
+/// Whether a field could be a whole grid, or what a spreadsheet left of one.
+pub(super) fn could_be_grid(text: &str) -> bool {
+    let text = text.trim();
+    cells::is_scientific(text) || text.len() >= 16 && cells::shape_of(text).is_some()
+}

@@ -1,0 +1,102 @@
+//! What a user can say about a file, and what was found out about it.
+
+use crate::error::{Error, Result};
+use crate::grid::Shape;
+use crate::simd::Level;
+use crate::words::named_enum;
+
+named_enum! {
+    /// A way to store grids.
+    pub(crate) enum Format {
+        Line = "line",
+        Blocks = "blocks",
+        Grid = "grid",
+        Csv = "csv",
+    }
+}
+
+impl Format {
+    /// The formats that have a writer.
+    pub const WRITTEN: &[Self] = &[Self::Line, Self::Blocks, Self::Grid];
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct ReadOptions {
+    pub from: Option<Format>,
+    pub side: Option<usize>,
+    pub boxes: Option<Shape>,
+    pub symbols: Option<String>,
+    pub puzzle_column: Option<String>,
+    pub solution_column: Option<String>,
+    /// Carry the other columns along, which costs an allocation for each field.
+    pub keep_columns: bool,
+    /// Do not read claimed solutions, so that a damaged one does no harm.
+    pub ignore_solutions: bool,
+    pub level: Level,
+}
+
+impl Default for ReadOptions {
+    fn default() -> Self {
+        Self {
+            from: None,
+            side: None,
+            boxes: None,
+            symbols: None,
+            puzzle_column: None,
+            solution_column: None,
+            keep_columns: false,
+            ignore_solutions: false,
+            level: Level::best(),
+        }
+    }
+}
+
+impl ReadOptions {
+    /// The shape that `--size`, `--box` or `--symbols` fix, if they agree.
+    pub fn fixed_shape(&self) -> Result<Option<Shape>> {
+        let by_symbols = self.symbols.as_ref().map(|symbols| symbols.chars().count());
+        let sides =
+            [("--size", self.side), ("--box", self.boxes.map(Shape::side)), ("--symbols", by_symbols)];
+        let mut given = sides.into_iter().filter_map(|(flag, side)| Some((flag, side?)));
+        let Some((flag, side)) = given.next() else { return Ok(None) };
+        if let Some((other, differs)) = given.find(|&(_, other)| other != side) {
+            return Err(Error::invalid(format_args!(
+                "{flag} gives side {side}, but {other} gives {differs}"
+            )));
+        }
+        self.boxes.map_or_else(|| Shape::new(side).map_err(|error| error.at(flag)), Ok).map(Some)
+    }
+
+    pub fn names_columns(&self) -> bool {
+        self.puzzle_column.is_some() || self.solution_column.is_some()
+    }
+}
+
+/// How a file is read. This is decided once, from its beginning, and shown in the summary.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Layout {
+    pub format: Format,
+    pub shape: Shape,
+    /// The symbols for 1, 2, 3 and so on, unless cells are plain numbers.
+    pub symbols: Option<String>,
+    pub puzzle_column: Option<String>,
+    pub solution_column: Option<String>,
+    /// The names of the columns that travel along.
+    pub other_columns: Vec<String>,
+    /// The number of records that a header promises.
+    pub promised: Option<u64>,
+}
+
+impl Layout {
+    pub fn new(format: Format, codec: &super::Codec) -> Self {
+        Self {
+            format,
+            shape: codec.shape,
+            symbols: codec.alphabet.symbols(),
+            puzzle_column: None,
+            solution_column: None,
+            other_columns: Vec::new(),
+            promised: None,
+        }
+    }
+}

@@ -1,0 +1,424 @@
+//! Decides how a text is laid out, by reading its beginning in every plausible way and keeping the
+//! reading that explains the most lines.
+
+use std::fs::File;
+use std::sync::Arc;
+
+use super::blocks::{BlockReader, Blocks, Habits, header_numbers};
+use super::classify::{Class, Classifier, is_comment, trim};
+use super::line::{Lines, NAME_COLUMN, REMARK_COLUMN, around_cells, ends_token};
+use super::rows::{self, RowStyle, counts_up, frequent, is_bar};
+use super::stream::{LineReader, Spans};
+use super::{Stream, Syntax, lines, split_line, table_header};
+use crate::error::{Error, Result};
+use crate::formats::alphabet::MOST_SYMBOLS;
+use crate::formats::cells::{characters, commonest, tokens};
+use crate::formats::chunk::PAGE;
+use crate::formats::field::decode_text;
+use crate::formats::{Codec, Format, Layout, RECORD_LIMIT, ReadOptions, Reader, Records};
+use crate::grid::Shape;
+
+/// Smaller files are not worth reading from several threads.
+const LARGE_FILE: u64 = 2 << 20;
+
+/// A way to read the text.
+struct Reading {
+    /// About how many lines of the sample it explains.
+    score: f64,
+    codec: Codec,
+    layout: Layout,
+    /// The bytes before the first record.
+    start: usize,
+    parser: Parser,
+}
+
+enum Parser {
+    ByLine(Arc<dyn Syntax>),
+    Blocks(Box<Blocks>),
+}
+
+/// The beginning of a text.
+struct Sample<'a> {
+    text: &'a [u8],
+    is_whole: bool,
+    lines: Vec<&'a str>,
+    /// Those that are neither empty nor a comment.
+    content: Vec<&'a str>,
+    fixed: Option<Shape>,
+    options: &'a ReadOptions,
+}
+
+/// `plain` is the file itself if the stream is just its bytes from an offset on.
+pub(in crate::formats) fn open(
+    mut stream: Stream,
+    plain: Option<(File, u64)>,
+    options: &ReadOptions,
+) -> Result<(Layout, Box<dyn Reader>)> {
+    let text = sample_of(&mut stream)?;
+    let decoded: Vec<_> = lines(&text).map(decode_text).collect();
+    let lines: Vec<&str> = decoded.iter().map(AsRef::as_ref).collect();
+    let content = lines.iter().copied().filter(|line| !trim(line).is_empty() && !is_comment(line)).collect();
+    let is_whole = stream.ended && text.len() == stream.buffer.len();
+    let sample = Sample { text: &text, is_whole, lines, content, fixed: options.fixed_shape()?, options };
+    let Reading { codec, layout, start, parser, .. } = sample.best_reading()?;
+    codec.require_decided()?;
+
+    stream.buffer.drain(..start);
+    let syntax = match parser {
+        Parser::Blocks(blocks) => {
+            return Ok((layout, Box::new(BlockReader { blocks: *blocks, stream, finished: false })));
+        }
+        Parser::ByLine(syntax) => syntax,
+    };
+    let mut preamble = Records::new(layout.shape);
+    preamble.lines_read = super::lines(&text[..start]).count() as u64;
+    let mut spans = None;
+    if let Some((file, offset)) = plain {
+        let (length, first) = (file.metadata()?.len(), offset + start as u64);
+        let next = first - first % PAGE as u64;
+        spans = (length >= LARGE_FILE).then(|| Spans {
+            file: Arc::new(file),
+            length,
+            first_record: Some(first),
+            next,
+        });
+    }
+    // Short damaged lines cost as much as whole ones, so lengths far above a bare grid's do not count in full.
+    let typical = commonest(sample.content.iter().map(|line| line.len() + 1)).unwrap_or(1);
+    let bytes_per_record = typical.min(4 * layout.shape.cell_count());
+    Ok((layout, Box::new(LineReader { syntax, stream, preamble: Some(preamble), bytes_per_record, spans })))
+}
+
+/// Enough lines for a few grids of any layout.
+fn sample_of(stream: &mut Stream) -> Result<Vec<u8>> {
+    let mut length = 32 * 1024;
+    loop {
+        stream.fill(length)?;
+        let text = stream.whole_lines(length);
+        let (mut rest, mut wanted, mut found) = (text, 100, 0);
+        while found < wanted && !rest.is_empty() {
+            let (line, after) = split_line(rest);
+            let marks = line.iter().filter(|byte| byte.is_ascii_digit() || **byte == b'.').count();
+            if marks >= 4 && !line.starts_with(b"#") {
+                found += 1;
+                let numbers =
+                    line.split(|byte| b" \t,;".contains(byte)).filter(|token| !token.is_empty()).count();
+                wanted = wanted.max(if numbers <= 2 * Shape::MAX_SIDE { numbers + 20 } else { 0 });
+            }
+            rest = after;
+        }
+        let enough = found >= wanted || length >= 256 * 1024 && found > 0 && wanted == 100;
+        if enough || length > RECORD_LIMIT || stream.ended && length >= stream.buffer.len() {
+            return Ok(text[..text.len() - rest.len()].to_vec());
+        }
+        length *= 2;
+    }
+}
+
+impl Sample<'_> {
+    fn allows(&self, format: Format) -> bool {
+        match self.options.from {
+            None => format == Format::Csv || !self.options.names_columns(),
+            Some(Format::Grid) => format == Format::Blocks,
+            // A grid of commas is CSV to its owner.
+            Some(Format::Csv) => {
+                format == Format::Csv || format == Format::Blocks && !self.options.names_columns()
+            }
+            Some(from) => from == format,
+        }
+    }
+
+    fn shape(&self, side: usize) -> Option<Shape> {
+        match self.fixed {
+            Some(fixed) => (fixed.side() == side).then_some(fixed),
+            None => Shape::new(side).ok(),
+        }
+    }
+
+    fn best_reading(&self) -> Result<Reading> {
+        let mut readings = Vec::new();
+        let delimiters =
+            b",;\t|".iter().filter(|&&delimiter| delimiter == b',' || self.text.contains(&delimiter));
+        let mut undecided = None;
+        for &delimiter in delimiters.filter(|_| self.allows(Format::Csv)) {
+            if delimiter == b','
+                && !self.text.contains(&b',')
+                && !self.text.contains(&b'"')
+                && self.allows(Format::Line)
+            {
+                continue;
+            }
+            match table_header::find(self.text, delimiter, self.options) {
+                Ok(Some(found)) if found.certain => return Ok(self.table(found)),
+                Ok(found) => readings.extend(found.map(|found| self.table(found))),
+                Err(error) => undecided = undecided.or(Some(error)),
+            }
+        }
+        let tables = readings.len();
+        if self.allows(Format::Line) {
+            let lengths = self
+                .content
+                .iter()
+                .flat_map(|line| line.split(ends_token))
+                .map(|token| token.chars().count());
+            for length in frequent(lengths.filter(|&length| Shape::of_cells(length).is_some())) {
+                let shape = self.shape(length.isqrt()).filter(|shape| shape.side() <= MOST_SYMBOLS);
+                readings.extend(shape.map(|shape| self.by_line(shape, None)).transpose()?);
+            }
+        }
+        // Nearly every large file ends here, and need not pay for the other readings.
+        let settled = readings.iter().any(|reading| reading.score + 1.0 >= self.content.len().max(50) as f64);
+        if !settled {
+            self.add_spread_readings(&mut readings)?;
+        }
+        // Of equals the first wins: a table before bare lines, many small grids before one large one.
+        let best = (0..readings.len()).rev().max_by(|&a, &b| readings[a].score.total_cmp(&readings[b].score));
+        match (
+            best.filter(|&best| readings[best].score > 0.0 || best < tables && !self.allows(Format::Line)),
+            undecided,
+        ) {
+            (Some(best), None) => Ok(readings.swap_remove(best)),
+            (Some(best), Some(_)) if best < tables || readings[best].layout.format == Format::Blocks => {
+                Ok(readings.swap_remove(best))
+            }
+            (_, Some(error)) => Err(error),
+            (None, None) => self.fallback(),
+        }
+    }
+
+    fn add_spread_readings(&self, readings: &mut Vec<Reading>) -> Result<()> {
+        let mut styles = rows::candidates(&self.content);
+        let counts = frequent(self.content.iter().map(|line| tokens(around_cells(line).1).count()));
+        styles.extend(
+            counts.iter().flat_map(|count| [*count, count / 2]).map(|count| (RowStyle::Written, count)),
+        );
+        let mut tried = Vec::new();
+        for candidate @ (style, count) in styles.iter().filter(|_| self.allows(Format::Line)) {
+            let shape = Shape::of_cells(*count).and_then(|shape| self.shape(shape.side()));
+            if let Some(shape) = shape.filter(|_| !tried.contains(&candidate)) {
+                readings.push(self.by_line(shape, Some(style.clone()))?);
+                tried.push(candidate);
+            }
+        }
+        if !self.allows(Format::Blocks) {
+            return Ok(());
+        }
+        for (style, count) in rows::candidates(&self.content) {
+            let labelled = match style {
+                RowStyle::Delimited { delimiter, margin: 0, fields } => {
+                    Some(RowStyle::Delimited { delimiter, margin: 0, fields: fields - 1 })
+                }
+                RowStyle::Written => Some(RowStyle::Written),
+                _ => None,
+            };
+            for (style, side, labelled) in [(Some(style), count, false), (labelled, count - 1, true)] {
+                if let (Some(style), Some(shape)) = (style, self.shape(side)) {
+                    self.add_block_readings(shape, style, labelled, readings)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// For a text in which nothing is a grid: the reading that gives the most telling messages.
+    fn fallback(&self) -> Result<Reading> {
+        if self.options.names_columns() || self.options.from == Some(Format::Csv) {
+            return Err(Error::invalid("found no table with a column of grids"));
+        }
+        let numbers = commonest(self.content.iter().map(|line| tokens(line).count())).unwrap_or(0);
+        let all_numbers =
+            || self.content.iter().flat_map(|line| tokens(line)).all(|token| token.parse::<u32>().is_ok());
+        if self.fixed.is_none() && numbers >= 4 && self.content.len() >= numbers.min(100) && all_numbers() {
+            Shape::new(numbers)?;
+        }
+        let longest =
+            commonest(self.content.iter().filter_map(|line| tokens(line).map(str::len).max())).unwrap_or(0);
+        let near = |side: &usize| 5 * (side * side).abs_diff(longest.max(numbers)) <= side * side;
+        let shape =
+            self.fixed.or([4, 6, 9, 12, 16, 25].into_iter().find(near).and_then(|side| self.shape(side)));
+        let shape = shape.unwrap_or(Shape::CLASSIC);
+        let mut readings = Vec::new();
+        if !self.allows(Format::Line) {
+            self.add_block_readings(shape, RowStyle::Written, false, &mut readings)?;
+        }
+        readings
+            .pop()
+            .map_or_else(|| self.by_line(shape, (numbers > longest).then_some(RowStyle::Written)), Ok)
+    }
+
+    fn try_out(&self, syntax: &dyn Syntax, start: usize) -> (f64, Records) {
+        let mut records = Records::new(syntax.shape());
+        syntax.parse(&self.text[start..], &mut records);
+        ((records.len() - records.malformed.len()) as f64, records)
+    }
+
+    fn table(&self, found: table_header::Found) -> Reading {
+        let (score, records) = self.try_out(&found.table, found.start);
+        // A row that spans lines explains them all.
+        let spanned = self.text[found.start..].contains(&b'"') && records.len() * 2 < self.content.len();
+        let score =
+            if spanned { score * self.content.len() as f64 / records.len().max(1) as f64 } else { score };
+        let (codec, layout) = (found.table.columns.codec.clone(), found.table.columns.layout(Format::Csv));
+        Reading { score, codec, layout, start: found.start, parser: Parser::ByLine(Arc::new(found.table)) }
+    }
+
+    fn by_line(&self, shape: Shape, spread: Option<RowStyle>) -> Result<Reading> {
+        let count = shape.cell_count();
+        let groups: Vec<Vec<&str>> = match &spread {
+            None => {
+                let grids = self.content.iter().flat_map(|line| line.split(ends_token));
+                grids
+                    .filter(|token| token.chars().count() == count)
+                    .map(|token| characters(token).collect())
+                    .collect()
+            }
+            Some(style) => self.groups(|line, cells| style.split(line, count, shape.side(), cells).is_ok()),
+        };
+        let codec = Codec::infer(shape, &groups, self.options)?;
+        let classifier = Classifier::new(codec.clone(), count, &groups);
+        let (start, numbers) = self.number_lines(&classifier, 1, |line| {
+            header_numbers(line).is_some_and(|numbers| numbers.len() == 1)
+        });
+        let probing = ReadOptions { keep_columns: true, ignore_solutions: false, ..self.options.clone() };
+        let mut syntax = Lines { classifier, spread, paired: false, options: probing };
+        let (score, records) = self.try_out(&syntax, start);
+        let claims = (0..records.len()).filter(|&index| records.claim(index).is_some()).count();
+        (syntax.paired, syntax.options) = (2 * claims > records.len(), self.options.clone());
+
+        let mut layout = Layout { promised: numbers.first().copied(), ..Layout::new(Format::Line, &codec) };
+        layout.solution_column =
+            (claims > 0 && !self.options.ignore_solutions).then(|| "second grid".to_owned());
+        let in_use = |name: &&str| {
+            (0..records.len()).any(|index| records.row(index).iter().any(|(column, _)| &**column == *name))
+        };
+        layout.other_columns =
+            [NAME_COLUMN, REMARK_COLUMN].into_iter().filter(in_use).map(String::from).collect();
+        Ok(Reading { score, codec, layout, start, parser: Parser::ByLine(Arc::new(syntax)) })
+    }
+
+    fn groups<'a>(&'a self, split: impl Fn(&'a str, &mut Vec<&'a str>) -> bool) -> Vec<Vec<&'a str>> {
+        let group = |line: &&'a str| {
+            let mut cells = Vec::new();
+            split(line, &mut cells).then_some(cells)
+        };
+        self.content.iter().filter_map(group).collect()
+    }
+
+    /// The end of the lines of numbers that stand before the first record, and their numbers.
+    fn number_lines(
+        &self,
+        classifier: &Classifier,
+        most: usize,
+        is_header: impl Fn(&str) -> bool,
+    ) -> (usize, Vec<u64>) {
+        let (mut rest, mut end, mut numbers, mut found) = (self.text, 0, Vec::new(), 0);
+        for line in &self.lines {
+            rest = split_line(rest).1;
+            if classifier.classify(line) != Class::Cells {
+                continue;
+            }
+            // With nothing after it, a number is a damaged grid and not a header.
+            if found == most || !is_header(line) || rest.trim_ascii().is_empty() && trim(line) != "0" {
+                break;
+            }
+            numbers.extend(header_numbers(line).unwrap_or_default());
+            (end, found) = (self.text.len() - rest.len(), found + 1);
+        }
+        (end, numbers)
+    }
+
+    fn add_block_readings(
+        &self,
+        shape: Shape,
+        style: RowStyle,
+        labelled: bool,
+        readings: &mut Vec<Reading>,
+    ) -> Result<()> {
+        let side = shape.side();
+        let barred = self.content.iter().any(|line| line.contains(is_bar));
+        let plain = Habits {
+            style,
+            labelled,
+            numbered_columns: false,
+            gap_rows: false,
+            hard_gap: usize::MAX,
+            number_titles: false,
+            barred,
+        };
+        let is_row = |line: &str| plain.split(line, side, &mut Vec::new()).is_ok();
+        if labelled {
+            let rows = self.content.iter().filter(|line| {
+                is_row(line) && !line.starts_with([',', ';', '\t']) && !line.starts_with("\"\"")
+            });
+            let labels: Vec<&str> = rows.filter_map(|line| tokens(line).next()).take(side + 1).collect();
+            let count_from = |first: usize| counts_up(labels.iter().copied().skip(first).take(side - 1));
+            if !count_from(0) && !count_from(1) {
+                return Ok(());
+            }
+        }
+        let groups = self.groups(|line, cells| plain.split(line, side, cells).is_ok());
+        let codec = Codec::infer(shape, &groups, self.options)?;
+        let fitting = groups.iter().filter(|cells| codec.push_cells(cells, &mut Vec::new()).is_ok()).count();
+        let classifier = || Classifier::new(codec.clone(), side, &groups);
+        let is_header = |line: &str| {
+            header_numbers(line).is_some()
+                && (!is_row(line) || matches!(plain.style, RowStyle::Fixed(_)) && line.len() < 3)
+        };
+        let (start, numbers) = self.number_lines(&classifier(), 2, is_header);
+        let lines_before = lines(&self.text[..start]).count();
+        let number_titles =
+            !numbers.is_empty() && self.lines[lines_before..].iter().any(|line| is_header(line));
+        let is_size =
+            |number: &u64| [side, shape.box_rows(), shape.box_columns()].contains(&(*number as usize));
+        let promised = numbers.last().copied().filter(|_| !number_titles && !numbers.iter().any(is_size));
+
+        for habits in self.variations(Habits { number_titles, ..plain.clone() }) {
+            let blocks = || Blocks::new(classifier(), habits.clone(), lines_before as u64);
+            let records = blocks().feed(&self.text[start..], self.is_whole);
+            let whole = || (0..records.len()).filter(|&index| records.damage(index).is_none());
+            let clashing = whole().filter(|&index| has_repeat(shape, records.grids().get(index))).count();
+            // A misreading nearly always makes digits clash, and rows outside whole grids are weak evidence.
+            let grids = whole().count() as f64 - 0.5 * clashing as f64;
+            let loose_rows =
+                if 2 * fitting >= side { fitting.saturating_sub(whole().count() * side) } else { 0 };
+            let score =
+                grids * side as f64 + 0.25 * loose_rows as f64 - 0.01 * records.malformed.len() as f64;
+            let layout = Layout { promised, ..Layout::new(Format::Blocks, &codec) };
+            readings.push(Reading {
+                score,
+                codec: codec.clone(),
+                layout,
+                start,
+                parser: Parser::Blocks(Box::new(blocks())),
+            });
+        }
+        Ok(())
+    }
+
+    /// The habits worth trying beside the plain ones.
+    fn variations(&self, plain: Habits) -> Vec<Habits> {
+        let mut all = Vec::new();
+        let runs = self.lines.chunk_by(|a, b| trim(a).is_empty() == trim(b).is_empty());
+        let mut gaps: Vec<usize> = runs.filter(|run| trim(run[0]).is_empty()).map(<[_]>::len).collect();
+        gaps.sort_unstable();
+        gaps.dedup();
+        all.extend(gaps.get(1).map(|&hard_gap| Habits { hard_gap, ..plain.clone() }));
+        all.push(plain.clone());
+        if self.content.iter().any(|line| line.starts_with('0') && counts_up(tokens(line))) {
+            all.push(Habits { numbered_columns: true, ..plain.clone() });
+        }
+        if plain.style != RowStyle::Written {
+            all.push(Habits { gap_rows: true, ..plain });
+        }
+        all
+    }
+}
+
+/// Whether a digit repeats in a row or a column. Boxes are left out, as their shape may be another.
+fn has_repeat(shape: Shape, grid: &[u8]) -> bool {
+    shape.units().take(2 * shape.side()).any(|unit| {
+        let mut seen = [false; 256];
+        unit.positions(shape)
+            .any(|at| grid[at] != 0 && std::mem::replace(&mut seen[usize::from(grid[at])], true))
+    })
+}

@@ -1,0 +1,90 @@
+//! The `check` job.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::{Feed, Observer, Outcome, Piece, Source, Summary};
+use crate::check::{Counts, Expect, Rulings, Status, is_consistent};
+use crate::engine::{Engine, Judged};
+use crate::error::Result;
+use crate::formats::Sources;
+use crate::grid::UnitKind;
+use crate::parallel::Strategy;
+
+pub(crate) struct Check {
+    feed: Feed,
+    expect: Expect,
+    /// The inputs hold one record in all.
+    pub single: bool,
+}
+
+impl Check {
+    pub fn prepare(sources: Sources, expect: Expect) -> Result<Self> {
+        let mut feed = Feed::new(sources, expect.search_limit().is_some());
+        Ok(Self { single: feed.holds_one_record()?, feed, expect })
+    }
+
+    /// Gives `sink` the records that fail, or `all` of them, in input order.
+    pub fn run(
+        self,
+        engine: &Engine,
+        all: bool,
+        observer: &dyn Observer,
+        mut sink: impl FnMut(Outcome<'_>) -> Result<()> + Send,
+    ) -> Result<Summary> {
+        let (started, strategy) = (Instant::now(), engine.strategy.resolve(self.single));
+        let (mut counts, mut advice) = (Counts::default(), BoxAdvice::default());
+        let reads = self.feed.run(
+            engine,
+            observer,
+            |records| {
+                if records.is_empty() {
+                    Ok(Judged::default())
+                } else {
+                    engine.judge(strategy, records.entries(), self.expect, 0)
+                }
+            },
+            |piece, judged| {
+                counts.add(&Counts::of(&judged.rulings.statuses));
+                advice.consider(piece, &judged.rulings, observer);
+                Outcome::each(piece, &judged.rulings, all).try_for_each(&mut sink)
+            },
+        )?;
+        Ok(Summary { counts, strategy, elapsed: started.elapsed(), reads })
+    }
+}
+
+/// Points out, once for each file, that boxes of another shape would fit.
+#[derive(Default)]
+pub(super) struct BoxAdvice {
+    last_file: Option<Arc<Source>>,
+}
+
+impl BoxAdvice {
+    pub fn consider(&mut self, piece: Piece<'_>, rulings: &Rulings, observer: &dyn Observer) {
+        let shape = piece.records.shape;
+        let advised = self.last_file.as_ref().is_some_and(|last| Arc::ptr_eq(last, piece.source));
+        if advised || shape.alternatives().next().is_none() {
+            return;
+        }
+        for outcome in
+            Outcome::each(piece, rulings, false).filter(|each| each.status() == Status::Conflict).take(8)
+        {
+            let verdict = outcome.verdict();
+            let only_boxes =
+                verdict.conflicts().iter().all(|conflict| conflict.unit().kind() == UnitKind::Box);
+            let fits = |other: &_| only_boxes && is_consistent(*other, outcome.grid(verdict.part()));
+            if let Some(other) = shape.alternatives().find(fits) {
+                let (place, ours, theirs) = (piece.place(outcome.index), shape.box_name(), other.box_name());
+                observer.note(&format!(
+                    "{place}: only the {ours} boxes clash; if they are {theirs}, add --box {theirs}"
+                ));
+                self.last_file = Some(Arc::clone(piece.source));
+                return;
+            }
+        }
+    }
+}
+
+/// The strategy that jobs other than `check` report.
+pub(super) const POOLED: Strategy = Strategy::Rayon;

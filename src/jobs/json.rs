@@ -1,0 +1,173 @@
+//! The JSON lines that the command and the service share.
+
+use std::io::Write;
+
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+
+use super::solve::Answer;
+use super::summary::Reads;
+use super::{Outcome, Summary, unit_reports};
+use crate::check::{Conflict, Status, Verdict};
+use crate::error::Result;
+use crate::grid::{Cell, Shape};
+
+/// A grid as a list of rows.
+pub(crate) type Rows<'a> = Vec<&'a [u8]>;
+
+pub(crate) fn rows(shape: Shape, cells: &[u8]) -> Rows<'_> {
+    cells.chunks(shape.side()).collect()
+}
+
+pub(crate) fn pair(cell: Cell) -> [usize; 2] {
+    [cell.row(), cell.column()]
+}
+
+#[derive(Serialize)]
+struct ConflictJson {
+    unit: &'static str,
+    index: usize,
+    digit: u8,
+    cells: Vec<[usize; 2]>,
+}
+
+impl From<&Conflict> for ConflictJson {
+    fn from(conflict: &Conflict) -> Self {
+        let (unit, cells) = (conflict.unit(), conflict.cells().iter().copied().map(pair).collect());
+        Self { unit: unit.kind().name(), index: unit.index(), digit: conflict.digit(), cells }
+    }
+}
+
+#[derive(Serialize)]
+struct UnitJson {
+    unit: &'static str,
+    index: usize,
+    ok: bool,
+    blanks: usize,
+}
+
+#[derive(Serialize, Default)]
+pub(crate) struct RecordJson<'a> {
+    r#type: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<&'a str>,
+    record: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<u64>,
+    status: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    message: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    part: Option<&'static str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    conflicts: Vec<ConflictJson>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    cells: Vec<[usize; 2]>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    units: Vec<UnitJson>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    solution: Option<Rows<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    count: Option<u64>,
+    /// What only one command adds.
+    #[serde(flatten)]
+    pub more: Map<String, Value>,
+}
+
+impl<'a> RecordJson<'a> {
+    /// A verdict on a record that came from no file. `units_of` is the grid whose units to report.
+    pub fn of_verdict(verdict: &Verdict, units_of: Option<(Shape, &[u8])>) -> Self {
+        let reports = units_of.map(|(shape, grid)| unit_reports(shape, grid, verdict)).unwrap_or_default();
+        let located = matches!(verdict.status(), Status::Conflict | Status::Mismatch | Status::Incomplete);
+        Self {
+            r#type: "record",
+            record: 1,
+            status: verdict.status().name(),
+            part: (located || units_of.is_some()).then(|| verdict.part().name()),
+            conflicts: verdict.conflicts().iter().map(ConflictJson::from).collect(),
+            cells: verdict.mismatches().iter().copied().map(pair).collect(),
+            units: (reports.iter())
+                .map(|each| UnitJson {
+                    unit: each.unit.kind().name(),
+                    index: each.unit.index(),
+                    ok: each.ok,
+                    blanks: each.blanks,
+                })
+                .collect(),
+            ..Self::default()
+        }
+    }
+
+    pub fn of_outcome(outcome: Outcome<'a>, with_units: bool) -> Self {
+        let (verdict, piece, message) = (outcome.verdict(), outcome.piece, outcome.message());
+        let units_of =
+            (with_units && message.is_none()).then(|| (outcome.shape(), outcome.grid(verdict.part())));
+        Self {
+            file: Some(&piece.source.name),
+            record: piece.number(outcome.index),
+            line: piece.line(outcome.index),
+            message,
+            ..Self::of_verdict(&verdict, units_of)
+        }
+    }
+
+    pub fn of_answer(answer: Answer<'a>) -> Self {
+        let solution = answer.solution.map(|cells| rows(answer.outcome.shape(), cells));
+        Self { solution, count: answer.count, ..Self::of_outcome(answer.outcome, false) }
+    }
+}
+
+pub(crate) fn summary(summary: &Summary) -> Map<String, Value> {
+    let mut fields = Map::new();
+    fields.insert("type".into(), "summary".into());
+    fields.insert("records".into(), summary.counts.total().into());
+    fields.extend(summary.counts.iter().map(|(status, count)| (status.name().to_owned(), count.into())));
+    fields.insert("strategy".into(), summary.strategy.name().into());
+    fields.insert("read".into(), reads(&summary.reads));
+    fields
+}
+
+pub(crate) fn reads(reads: &Reads) -> Value {
+    let described = reads.0.iter().map(|read| {
+        let layout = &read.layout;
+        json!({
+            "file": read.first_file,
+            "files": read.files,
+            "format": layout.format.name(),
+            "size": layout.shape.side(),
+            "box": layout.shape.box_name(),
+            "symbols": layout.symbols,
+            "puzzle_column": layout.puzzle_column,
+            "solution_column": layout.solution_column,
+            "skipped_lines": read.skipped_lines,
+        })
+    });
+    described.collect()
+}
+
+/// Escapes the controls that JSON allows raw but a terminal would act on.
+struct TerminalSafe;
+
+impl serde_json::ser::Formatter for TerminalSafe {
+    fn write_string_fragment<W: ?Sized + Write>(
+        &mut self,
+        out: &mut W,
+        fragment: &str,
+    ) -> std::io::Result<()> {
+        if fragment.bytes().all(|byte| byte < 0x7f) {
+            return out.write_all(fragment.as_bytes());
+        }
+        fragment.chars().try_for_each(|symbol| match symbol.is_control() {
+            true => write!(out, "\\u{:04x}", u32::from(symbol)),
+            false => write!(out, "{symbol}"),
+        })
+    }
+}
+
+pub(crate) fn write_line(out: &mut (impl Write + ?Sized), value: &impl Serialize) -> Result<()> {
+    let mut line = Vec::with_capacity(256);
+    let mut serializer = serde_json::Serializer::with_formatter(&mut line, TerminalSafe);
+    value.serialize(&mut serializer).map_err(std::io::Error::from)?;
+    line.push(b'\n');
+    Ok(out.write_all(&line)?)
+}

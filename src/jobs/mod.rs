@@ -1,0 +1,26 @@
+//! What each command does, free of terminal and HTTP. A job feeds a sink.
+
+pub(crate) mod check;
+mod feed;
+pub(crate) mod json;
+mod outcome;
+pub(crate) mod solve;
+mod summary;
+
+pub(crate) use feed::{Feed, Piece, Source};
+pub(crate) use outcome::{Outcome, unit_reports};
+pub(crate) use summary::{Reads, Summary};
+
+/// Hears what a job has to say beside its results.
+pub(crate) trait Observer: Sync {
+    /// Something that the user should know, although the job goes on.
+    fn note(&self, _text: &str) {}
+
+    /// The records done so far, and how many bytes of the input they reach.
+    fn progress(&self, _records: u64, _bytes: u64) {}
+}
+
+/// An observer for callers that want results alone.
+pub(crate) struct Unobserved;
+
+impl Observer for Unobserved {}

@@ -1,0 +1,196 @@
+//! Runs tasks on all threads and delivers their results in order, with a bounded number in flight.
+//!
+//! Every thread takes a task, works on it, and then delivers whatever is next in line, unless
+//! another thread is already doing so. A separate collector would have to be woken for each task,
+//! which costs a good share of a task that takes 20 µs.
+
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+
+use super::Threads;
+use crate::error::Result;
+
+/// Results that may wait for an earlier one, for each thread.
+const WINDOW: usize = 4;
+
+/// Runs until `next` has no more tasks, `deliver` breaks, or any of the three fails. A failure takes
+/// its turn, so everything before it is delivered.
+///
+/// `work` gets scratch space of its thread's own, and a result to fill that has been used before.
+/// Neither it nor `deliver` may use the pool: its threads are all busy here.
+pub(crate) fn run<T, S: Default, R: Default + Send>(
+    threads: &Threads,
+    next: impl FnMut() -> Result<Option<T>> + Send,
+    work: impl Fn(T, &mut S, &mut R) -> Result<()> + Sync,
+    deliver: impl FnMut(&mut R) -> Result<ControlFlow<()>> + Send,
+) -> Result<()> {
+    let pipeline = Pipeline {
+        source: Mutex::new(Source { next, issued: 0, exhausted: false }),
+        deliver: Mutex::new(deliver),
+        line: Mutex::new(Line {
+            finished: BTreeMap::new(),
+            spare: Vec::new(),
+            due: 0,
+            in_flight: 0,
+            waiting: 0,
+            delivering: false,
+            outcome: None,
+        }),
+        room: Condvar::new(),
+        window: WINDOW * threads.count(),
+    };
+    if threads.count() == 1 {
+        pipeline.take_part(&work);
+    } else {
+        threads.pool()?.broadcast(|_| pipeline.take_part(&work));
+    }
+    lock(&pipeline.line).outcome.take().unwrap_or(Ok(()))
+}
+
+struct Pipeline<N, D, R> {
+    source: Mutex<Source<N>>,
+    deliver: Mutex<D>,
+    line: Mutex<Line<R>>,
+    room: Condvar,
+    window: usize,
+}
+
+struct Source<N> {
+    next: N,
+    issued: u64,
+    exhausted: bool,
+}
+
+struct Line<R> {
+    finished: BTreeMap<u64, Result<R>>,
+    spare: Vec<R>,
+    /// The number of the next result to deliver.
+    due: u64,
+    in_flight: usize,
+    waiting: usize,
+    delivering: bool,
+    /// Set when the run is to stop early.
+    outcome: Option<Result<()>>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl<T, R: Default, N, D> Pipeline<N, D, R>
+where
+    N: FnMut() -> Result<Option<T>>,
+    D: FnMut(&mut R) -> Result<ControlFlow<()>>,
+{
+    fn take_part<S: Default>(&self, work: &impl Fn(T, &mut S, &mut R) -> Result<()>) {
+        let _guard = StopOnPanic(self);
+        let mut scratch = S::default();
+        while let Some(mut result) = self.wait_for_room() {
+            let Some((number, task)) = self.take_task() else {
+                lock(&self.line).in_flight -= 1;
+                return self.room.notify_all();
+            };
+            let worked = task.and_then(|task| work(task, &mut scratch, &mut result));
+            self.finish(number, worked.map(|()| result));
+        }
+    }
+
+    fn wait_for_room(&self) -> Option<R> {
+        let mut line = lock(&self.line);
+        while line.outcome.is_none() && line.in_flight >= self.window {
+            line.waiting += 1;
+            line = self.room.wait(line).unwrap_or_else(PoisonError::into_inner);
+            line.waiting -= 1;
+        }
+        line.in_flight += 1;
+        line.outcome.is_none().then(|| line.spare.pop().unwrap_or_default())
+    }
+
+    fn take_task(&self) -> Option<(u64, Result<T>)> {
+        let mut source = lock(&self.source);
+        let task = if source.exhausted { None } else { (source.next)().transpose() };
+        source.exhausted = !matches!(task, Some(Ok(_)));
+        source.issued += 1;
+        task.map(|task| (source.issued - 1, task))
+    }
+
+    fn finish(&self, number: u64, result: Result<R>) {
+        let mut line = lock(&self.line);
+        line.finished.insert(number, result);
+        if std::mem::replace(&mut line.delivering, true) {
+            return;
+        }
+        while line.outcome.is_none() {
+            let due = line.due;
+            let Some(result) = line.finished.remove(&due) else { break };
+            drop(line);
+            let delivered = result.and_then(|mut result| Ok(((lock(&self.deliver))(&mut result)?, result)));
+            line = lock(&self.line);
+            match delivered {
+                Ok((ControlFlow::Continue(()), used)) => line.spare.push(used),
+                stop => line.outcome = Some(stop.map(drop)),
+            }
+            line.due += 1;
+            line.in_flight -= 1;
+            if line.waiting > 0 {
+                self.room.notify_all();
+            }
+        }
+        line.delivering = false;
+    }
+}
+
+/// A thread that panics never delivers, so the others must not wait for it.
+struct StopOnPanic<'a, N, D, R>(&'a Pipeline<N, D, R>);
+
+impl<N, D, R> Drop for StopOnPanic<'_, N, D, R> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            lock(&self.0.line).outcome = Some(Ok(()));
+            self.0.room.notify_all();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+
+    use super::*;
+    use crate::error::Error;
+
+    /// Passes 0 to 499 through `work`, checking the bound on the way.
+    fn pass(threads: usize, work: impl Fn(usize) -> Result<usize> + Sync) -> (Result<()>, Vec<usize>) {
+        let (mut tasks, mut delivered, issued) = (0..500, Vec::new(), AtomicUsize::new(0));
+        let outcome = run(
+            &Threads::new(Some(threads)).unwrap(),
+            || Ok(tasks.next().inspect(|task| issued.store(task + 1, SeqCst))),
+            |task, (): &mut (), result| work(task).map(|value| *result = value),
+            |result: &mut usize| {
+                assert!(issued.load(SeqCst) - delivered.len() <= WINDOW * threads);
+                delivered.push(*result);
+                Ok(ControlFlow::Continue(()))
+            },
+        );
+        (outcome, delivered)
+    }
+
+    #[test]
+    fn results_come_in_order_and_an_error_waits_its_turn() {
+        for threads in [1, 2, 7] {
+            let (outcome, delivered) = pass(threads, |task| {
+                (0..task % 5).for_each(|_| std::thread::yield_now());
+                if task == 400 { Err(Error::invalid("no")) } else { Ok(task) }
+            });
+            assert_eq!((outcome.is_err(), delivered), (true, (0..400).collect()));
+            assert_eq!(pass(threads, Ok).1.len(), 500);
+        }
+    }
+
+    #[test]
+    #[should_panic(expected = "on purpose")]
+    fn a_panic_reaches_the_caller() {
+        pass(3, |task| if task == 5 { panic!("on purpose") } else { Ok(task) }).0.ok();
+    }
+}

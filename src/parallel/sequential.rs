@@ -1,0 +1,16 @@
+//! One thread checks grid after grid.
+
+use super::Scan;
+use crate::check::{self, Findings};
+use crate::error::Result;
+use crate::grid::Grids;
+use crate::simd::Level;
+
+/// Runs the SIMD kernel or, at [`Level::Scalar`], the unit check that all strategies share.
+pub(crate) struct Sequential(pub Level);
+
+impl Scan for Sequential {
+    fn scan(&self, grids: Grids<'_>) -> Result<Findings> {
+        Ok(check::scan(self.0, grids))
+    }
+}

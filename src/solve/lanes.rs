@@ -1,0 +1,182 @@
+//! Solves 16 classic puzzles at once, one in each 16-bit lane. This is the scalar half: it fills
+//! the lanes, keeps each one's untried branches, and watches the budget.
+
+use std::time::{Duration, Instant};
+
+use fearless_simd::Simd;
+
+use super::sweep::{ALL, Board, LANES, choose, sweep};
+use super::{Budget, Searches};
+use crate::grid::Grids;
+use crate::simd::ones;
+
+const EVERY_LANE: u32 = (1 << LANES) - 1;
+/// Sweeps between two looks at the clock: under a millisecond.
+const TICK: u32 = 512;
+/// Ticks before a search counts as stalled. The hardest known puzzles need about ten.
+const PATIENCE: u32 = 100;
+
+type Masks = [u16; 81];
+
+#[derive(Default)]
+struct Lane {
+    puzzle: usize,
+    /// Branches still to try, the newest last.
+    pending: Vec<Masks>,
+    /// The ticks, and the time they took, since the puzzle was loaded.
+    ticks: u32,
+    spent: Duration,
+}
+
+struct Lanes {
+    board: Board,
+    lanes: [Lane; LANES],
+    busy: u32,
+}
+
+#[inline(always)]
+pub(super) fn search<S: Simd>(
+    simd: S,
+    puzzles: Grids<'_>,
+    chosen: &[usize],
+    budget: &Budget,
+    searches: &mut Searches,
+) {
+    let mut lanes = Lanes { board: Board([[ALL; LANES]; 81]), lanes: Default::default(), busy: 0 };
+    let (cells, mut waiting) = (puzzles.cells.as_chunks::<81>().0, chosen.iter());
+    let (mut sweeps, mut last_tick) = (0u32, Instant::now());
+    loop {
+        for lane in ones(EVERY_LANE & !lanes.busy) {
+            match waiting.next() {
+                Some(&index) => lanes.load(lane, index, &cells[index]),
+                None if lanes.share_with(lane) => {}
+                None => break,
+            }
+        }
+        if lanes.busy == 0 {
+            return;
+        }
+        lanes.step(simd, searches);
+        sweeps = sweeps.wrapping_add(1);
+        if sweeps.is_multiple_of(TICK) {
+            let now = Instant::now();
+            lanes.tick(now - std::mem::replace(&mut last_tick, now), budget, searches);
+            if budget.cancel.is_set() {
+                waiting.by_ref().for_each(|&index| searches.time_out(index));
+            }
+        }
+    }
+}
+
+impl Lanes {
+    #[inline(always)]
+    fn put(&mut self, lane: usize, masks: &Masks) {
+        for (cell, &mask) in self.board.0.iter_mut().zip(masks) {
+            cell[lane % LANES] = mask;
+        }
+    }
+
+    #[inline(always)]
+    fn load(&mut self, lane: usize, index: usize, puzzle: &[u8; 81]) {
+        const MASK_OF: [u16; 16] = [ALL, 1, 2, 4, 8, 16, 32, 64, 128, 256, 0, 0, 0, 0, 0, 0];
+        for (cell, &clue) in self.board.0.iter_mut().zip(puzzle) {
+            cell[lane % LANES] = MASK_OF[usize::from(clue) % 16];
+        }
+        self.begin(lane, index, 0, Duration::ZERO);
+    }
+
+    #[inline(always)]
+    fn begin(&mut self, lane: usize, puzzle: usize, ticks: u32, spent: Duration) {
+        let state = &mut self.lanes[lane];
+        (state.puzzle, state.ticks, state.spent) = (puzzle, ticks, spent);
+        state.pending.clear();
+        self.busy |= 1 << lane;
+    }
+
+    /// Once no puzzle is waiting, gives an idle lane another's oldest branch, which tends to be its largest.
+    fn share_with(&mut self, idle: usize) -> bool {
+        let Some(donor) = ones(self.busy).find(|&lane| !self.lanes[lane].pending.is_empty()) else {
+            return false;
+        };
+        let masks = self.lanes[donor].pending.remove(0);
+        self.put(idle, &masks);
+        let Lane { puzzle, ticks, spent, .. } = self.lanes[donor];
+        self.begin(idle, puzzle, ticks, spent);
+        true
+    }
+
+    /// Frees every lane that works on a puzzle.
+    fn drop_puzzle(&mut self, puzzle: usize) {
+        for (lane, state) in self.lanes.iter().enumerate() {
+            self.busy &= !(u32::from(state.puzzle == puzzle) << lane);
+        }
+    }
+
+    /// One sweep, then a branch, a solution or a step back for each lane that needs it.
+    #[inline(always)]
+    fn step<S: Simd>(&mut self, simd: S, searches: &mut Searches) {
+        let progress = sweep(simd, &mut self.board);
+        let stuck = progress.slow & self.busy & !progress.dead;
+        let mut finished = progress.dead;
+        if stuck != 0 {
+            let keys = choose(simd, &self.board);
+            for lane in ones(stuck) {
+                let lane = lane % LANES;
+                if keys[lane] != 0 {
+                    self.branch(lane, usize::from(keys[lane] & 0x7f));
+                } else if (progress.settled & self.busy) >> lane & 1 == 1 {
+                    self.record(lane, searches);
+                    finished |= 1 << lane;
+                }
+            }
+        }
+        for lane in ones(finished & self.busy) {
+            match self.lanes[lane].pending.pop() {
+                Some(masks) => self.put(lane, &masks),
+                None => self.busy &= !(1 << lane),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn branch(&mut self, lane: usize, cell: usize) {
+        let mut rest: Masks = std::array::from_fn(|cell| self.board.0[cell][lane]);
+        let guess = rest[cell] & rest[cell].wrapping_neg();
+        rest[cell] ^= guess;
+        self.board.0[cell][lane] = guess;
+        self.lanes[lane].pending.push(rest);
+    }
+
+    #[inline(always)]
+    fn record(&mut self, lane: usize, searches: &mut Searches) {
+        let puzzle = self.lanes[lane].puzzle;
+        let fill = |solution: &mut [u8]| {
+            for (digit, cell) in solution.iter_mut().zip(&self.board.0) {
+                *digit = cell[lane].trailing_zeros() as u8 + 1;
+            }
+        };
+        if searches.record(puzzle, fill) {
+            self.drop_puzzle(puzzle);
+        }
+    }
+
+    #[cold]
+    fn tick(&mut self, elapsed: Duration, budget: &Budget, searches: &mut Searches) {
+        for lane in 0..LANES {
+            if self.busy >> lane & 1 == 0 {
+                continue;
+            }
+            let state = &mut self.lanes[lane];
+            // A puzzle may have been loaded just now, so its first tick is free.
+            state.spent += if state.ticks > 0 { elapsed } else { Duration::ZERO };
+            state.ticks = state.ticks.saturating_add(1);
+            let Lane { puzzle, ticks, spent, .. } = *state;
+            if spent >= budget.timeout || budget.cancel.is_set() {
+                searches.time_out(puzzle);
+                self.drop_puzzle(puzzle);
+            } else if ticks > PATIENCE && searches.stall(puzzle, budget.less(spent)) {
+                self.drop_puzzle(puzzle);
+            }
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Enums whose variants have a fixed name in flags, JSON and Python, and small helpers for prose.
+
+use std::fmt::Display;
+
+/// Declares an enum with `Display`, `FromStr`, and a crate-private `ALL` and `name`.
+macro_rules! named_enum {
+    (
+        $(#[$attribute:meta])*
+        $visibility:vis enum $type:ident { $($(#[$detail:meta])* $variant:ident = $name:literal,)+ }
+    ) => {
+        $(#[$attribute])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        $visibility enum $type { $($(#[$detail])* $variant,)+ }
+
+        impl $type {
+            pub(crate) const ALL: &'static [Self] = &[$(Self::$variant),+];
+
+            pub(crate) const fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name,)+ }
+            }
+        }
+
+        impl std::fmt::Display for $type {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.pad(self.name())
+            }
+        }
+
+        impl std::str::FromStr for $type {
+            type Err = $crate::Error;
+
+            fn from_str(text: &str) -> std::result::Result<Self, $crate::Error> {
+                Self::ALL.iter().copied().find(|each| each.name() == text).ok_or_else(|| {
+                    let names = $crate::words::list(Self::ALL, "or");
+                    $crate::Error::invalid(format_args!("{} is not {names}", $crate::words::quoted(text)))
+                })
+            }
+        }
+    };
+}
+pub(crate) use named_enum;
+
+/// "2", "2 and 8", "2, 5 and 8".
+pub(crate) fn list<T: Display>(items: impl IntoIterator<Item = T>, conjunction: &str) -> String {
+    let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} {conjunction} {last}", items.join(", ")) }
+}
+
+/// "1 record", "2,000 records".
+pub(crate) fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// A number with commas between its thousands.
+pub(crate) fn grouped(number: u64) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}
+
+/// A user's text for a message: in quotes, cut short, and harmless to a terminal.
+pub(crate) fn quoted(text: &str) -> String {
+    let (shown, rest) = text.split_at(text.char_indices().nth(40).map_or(text.len(), |(at, _)| at));
+    format!("'{}{}'", printable(shown), if rest.is_empty() { "" } else { "…" })
+}
+
+/// Spells out control characters and those that hide or reorder text.
+pub(crate) fn printable(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for symbol in text.chars() {
+        let hidden =
+            matches!(symbol, '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if symbol.is_control() || hidden {
+            safe.extend(symbol.escape_default());
+        } else {
+            safe.push(symbol);
+        }
+    }
+    safe
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn prose_helpers() {
+        assert_eq!(list([2, 5, 8], "and"), "2, 5 and 8");
+        assert_eq!(counted(1_002_030, "grid"), "1,002,030 grids");
+        assert_eq!(quoted("a\x1b[0m\u{202e}"), r"'a\u{1b}[0m\u{202e}'");
+    }
+}
