@@ -1,0 +1,7 @@
+//! End-to-end tests of the `ninefold` command.
+
+mod bad_input;
+mod check;
+mod docs;
+mod solve;
+mod support;
