@@ -31,8 +31,13 @@ mod grid;
 #[cfg(feature = "files")]
 mod jobs;
 mod parallel;
+#[cfg(feature = "cli")]
+mod race;
+#[cfg(feature = "cli")]
+mod report;
 mod simd;
 mod solve;
+mod symmetry;
 #[cfg(test)]
 mod testing;
 mod words;

@@ -3,6 +3,7 @@
 use fastrand::Rng;
 
 use crate::grid::{Grid, Shape};
+use crate::symmetry::{disguise, pattern, shuffled};
 
 pub const HARD: &str = "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4..";
 /// No clue clashes and no solution exists, which backtracking takes very long to find out.
@@ -13,45 +14,9 @@ pub fn parse(text: &str) -> Vec<u8> {
     text.parse::<Grid>().unwrap().cells().to_vec()
 }
 
-fn shuffled(rng: &mut Rng, count: usize) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..count).collect();
-    rng.shuffle(&mut order);
-    order
-}
-
-/// The same grid under a random symmetry.
-pub fn disguise(rng: &mut Rng, shape: Shape, grid: &[u8]) -> Vec<u8> {
-    let side = shape.side();
-    let [rows, columns] = [shape.box_rows(), shape.box_columns()].map(|size| -> Vec<usize> {
-        let bands = shuffled(rng, side / size);
-        bands
-            .iter()
-            .flat_map(|band| shuffled(rng, size).into_iter().map(move |at| band * size + at))
-            .collect()
-    });
-    let names = shuffled(rng, side);
-    let transposed = shape.box_rows() == shape.box_columns() && rng.bool();
-    let cell = |at: usize| {
-        let (row, column) = (rows[at / side], columns[at % side]);
-        match grid[if transposed { column * side + row } else { row * side + column }] {
-            0 => 0,
-            digit => names[usize::from(digit) - 1] as u8 + 1,
-        }
-    };
-    (0..grid.len()).map(cell).collect()
-}
-
 pub fn complete(rng: &mut Rng, shape: Shape) -> Vec<u8> {
-    let (side, height) = (shape.side(), shape.box_rows());
-    let digit =
-        |at: usize| (at / side % height * shape.box_columns() + at / side / height + at % side) % side;
-    let pattern = match shape {
-        Shape::CLASSIC => {
-            parse("812753649943682175675491283154237896369845721287169534521974368438526917796318452")
-        }
-        _ => (0..side * side).map(|at| digit(at) as u8 + 1).collect(),
-    };
-    disguise(rng, shape, &pattern)
+    let irregular = "812753649943682175675491283154237896369845721287169534521974368438526917796318452";
+    disguise(rng, shape, &if shape == Shape::CLASSIC { parse(irregular) } else { pattern(shape) })
 }
 
 pub fn keep(rng: &mut Rng, grid: &[u8], clues: usize) -> Vec<u8> {

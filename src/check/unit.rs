@@ -42,6 +42,15 @@ impl BitOrAssign for Marks {
 /// Checks the cells of `grid` at the positions in `unit`.
 #[inline]
 pub(crate) fn check_unit(grid: &[u8], unit: &[u16]) -> Marks {
+    // With its length known, the classic unit's loop unrolls.
+    match <&[u16; 9]>::try_from(unit) {
+        Ok(classic) => check_cells(grid, classic),
+        Err(_) => check_cells(grid, unit),
+    }
+}
+
+#[inline(always)]
+fn check_cells(grid: &[u8], unit: &[u16]) -> Marks {
     let digits = unit.iter().map(|&position| grid[usize::from(position)]);
     if unit.len() < 64 {
         let (mut seen, mut twice) = (0u64, 0u64);

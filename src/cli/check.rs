@@ -13,6 +13,7 @@ use crate::jobs::Outcome;
 use crate::jobs::check::Check;
 use crate::jobs::json::{self, RecordJson};
 use crate::parallel::Strategy;
+use crate::report::trace::chrome_trace;
 use crate::words::counted;
 
 #[derive(clap::Args)]
@@ -31,6 +32,9 @@ pub(super) struct Args {
     /// Show every unit's own report; implies --all
     #[arg(long)]
     units: bool,
+    /// Write each thread's start, finish and report for the first grid, in Chrome's trace format
+    #[arg(long, value_name = "FILE.json")]
+    trace: Option<PathBuf>,
     /// Print JSON Lines
     #[arg(long)]
     json: bool,
@@ -46,11 +50,14 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<Passed> {
     let engine = args.engine.engine(args.strategy)?;
     let sources = inputs::sources("check", &args.inputs, args.read.options(engine.level))?;
+    Output::require_distinct([&args.output, &args.trace])?;
+    let trace = Output::open_if(&args.trace, &[&sources])?;
     let mut out = Output::open(args.output.as_deref(), &[&sources])?;
     let all = args.all || args.units;
     let console =
         Console::new(sources.total_bytes(), "record").without_bar_if(out.is_terminal && (all || args.json));
     let job = Check::prepare(sources, args.expect)?;
+    let timeline = trace.as_ref().map(|_| job.trace(&engine)).transpose()?;
 
     let summary = if args.json {
         let write =
@@ -92,6 +99,9 @@ pub(super) fn run(args: Args) -> Result<Passed> {
         write!(out, "{}", painter.summary(&summary))?;
         summary
     };
+    if let Some((file, spans)) = trace.zip(timeline) {
+        file.finish_with(&chrome_trace(&spans).to_string())?;
+    }
     out.finish()?;
     Ok(summary.counts.failed() == 0)
 }

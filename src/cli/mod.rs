@@ -2,6 +2,7 @@
 
 mod args;
 mod check;
+mod compare;
 mod console;
 mod inputs;
 mod output;
@@ -33,6 +34,8 @@ enum Command {
     Check(check::Args),
     /// Solve one puzzle or whole files
     Solve(solve::Args),
+    /// Time the thread strategies on the same grids
+    Compare(compare::Args),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -67,6 +70,7 @@ fn dispatch(command: Command) -> Result<Passed> {
     match command {
         Command::Check(args) => check::run(args),
         Command::Solve(args) => solve::run(args),
+        Command::Compare(args) => compare::run(args),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "ninefold", &mut script);

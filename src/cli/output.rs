@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 use same_file::Handle;
@@ -55,6 +55,29 @@ impl Output {
         let target = open_file(path, inputs).map_err(|error| error.at(path.display()))?;
         let out = BufWriter::with_capacity(1 << 16, target);
         Ok(Self { name: path.display().to_string(), out, is_terminal: false, has_colour: false })
+    }
+
+    pub fn open_if(path: &Option<PathBuf>, inputs: &[&Sources]) -> Result<Option<Self>> {
+        path.as_deref().map(|path| Self::open(Some(path), inputs)).transpose()
+    }
+
+    /// Two outputs with one path would leave only the one that is finished last.
+    pub fn require_distinct<const N: usize>(paths: [&Option<PathBuf>; N]) -> Result<()> {
+        let full = |path: &PathBuf| fs::canonicalize(path).or_else(|_| std::path::absolute(path));
+        let paths = paths.into_iter().flatten().map(full).collect::<io::Result<Vec<_>>>()?;
+        match paths
+            .iter()
+            .enumerate()
+            .find(|(at, path)| paths[..*at].contains(path) && !path.starts_with("/dev"))
+        {
+            Some((_, path)) => Err(Error::invalid("two outputs would be written to it").at(path.display())),
+            None => Ok(()),
+        }
+    }
+
+    pub fn finish_with(mut self, text: &str) -> Result<()> {
+        self.write_all(text.as_bytes())?;
+        self.finish()
     }
 
     pub fn finish(mut self) -> Result<()> {

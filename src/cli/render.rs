@@ -9,6 +9,7 @@ use crate::check::{Part, Status, Verdict};
 use crate::formats::write::draw;
 use crate::grid::Shape;
 use crate::jobs::{Outcome, Reads, Summary, unit_reports};
+use crate::report::Table;
 use crate::words::{counted, grouped, list, printable, quoted};
 
 const GOOD: Style = AnsiColor::Green.on_default().bold();
@@ -155,6 +156,17 @@ pub(super) fn reads(reads: &Reads) -> String {
         text += &format!("read {}{others} as {}\n", printable(&read.first_file), facts.join(", "));
     }
     text
+}
+
+/// Columns padded to line up: the first to the left, the others to the right.
+pub(super) fn table(table: &Table) -> String {
+    let mut drawn = comfy_table::Table::new();
+    drawn.set_header(&table.headings).add_rows(&table.rows);
+    drawn
+        .column_iter_mut()
+        .skip(1)
+        .for_each(|column| column.set_cell_alignment(comfy_table::CellAlignment::Right));
+    drawn.load_preset(comfy_table::presets::NOTHING).trim_fmt() + "\n"
 }
 
 pub(super) fn duration(seconds: f64) -> String {

@@ -40,7 +40,7 @@ impl EngineBuilder {
         Self { simd, ..self }
     }
 
-    /// The size of the rayon pool, from 1 to 1,024. The default is all cores.
+    /// The threads of the rayon pool, or of `Chunk`, `Cyclic` and `Dynamic`: 1 to 1,024, by default all cores.
     ///
     /// ```
     /// assert!(ninefold::Engine::builder().threads(0).build().is_err());
@@ -66,10 +66,7 @@ impl EngineBuilder {
     /// assert!(ninefold::Engine::builder().build().is_ok());
     /// ```
     pub fn build(self) -> Result<Engine> {
-        let asked = Threads::new(self.threads)?;
-        // The other strategies bring their own threads, and a pool on top would hide their cost.
-        let on_rayon = matches!(self.strategy, Strategy::Auto | Strategy::Rayon);
-        let threads = if on_rayon { asked } else { Threads::new(Some(1))? };
+        let threads = Threads::new(self.threads)?;
         let budget = Budget { timeout: self.timeout.unwrap_or(Budget::DEFAULT_TIMEOUT), ..Budget::default() };
         Ok(Engine::assemble(self.strategy, Level::new(self.simd)?, threads, budget))
     }

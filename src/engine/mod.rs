@@ -4,6 +4,7 @@ mod builder;
 mod judge;
 mod solved;
 
+use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
 pub use builder::EngineBuilder;
@@ -13,7 +14,7 @@ pub use solved::Solved;
 use crate::check::{Expect, Findings, Status, Verdict};
 use crate::error::{Error, Result};
 use crate::grid::{Batch, Grid, Grids, Shape};
-use crate::parallel::{Scan, Sequential, Strategy, Threads, WorkerPool};
+use crate::parallel::{Scan, Sequential, Strategy, Threads};
 use crate::simd::Level;
 use crate::solve::Budget;
 
@@ -33,8 +34,21 @@ pub struct Engine {
     pub(crate) level: Level,
     pub(crate) threads: Threads,
     pub(crate) budget: Budget,
-    /// The pool for the shape that was checked last.
-    workers: Mutex<Option<Arc<WorkerPool>>>,
+    /// The threads of `chunk`, `cyclic` and `dynamic`.
+    crew: Threads,
+    standing: Mutex<Option<Standing>>,
+}
+
+/// The strategy that was used last, with whatever threads it keeps.
+struct Standing {
+    purpose: (Strategy, Shape),
+    scan: Arc<dyn Scan>,
+}
+
+impl fmt::Debug for Standing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.purpose.fmt(f)
+    }
 }
 
 impl Default for Engine {
@@ -55,7 +69,10 @@ impl Engine {
     }
 
     fn assemble(strategy: Strategy, level: Level, threads: Threads, budget: Budget) -> Self {
-        Self { strategy, level, threads, budget, workers: Mutex::default() }
+        // The other strategies bring their own threads, and a pool on top would hide their cost.
+        let on_rayon = matches!(strategy, Strategy::Auto | Strategy::Rayon);
+        let (threads, crew) = if on_rayon { (threads, Threads::one()) } else { (Threads::one(), threads) };
+        Self { strategy, level, threads, budget, crew, standing: Mutex::default() }
     }
 
     /// Judges one grid. A search above side 25 is an error.
@@ -81,6 +98,22 @@ impl Engine {
         let entries = Entries::pairs(puzzle.view(), solution.view())?;
         let judged = self.judge(self.strategy.resolve(true), entries, expect, 0)?;
         Ok(judged.rulings.verdict(puzzle.view(), 0, Some(solution.cells())))
+    }
+
+    /// Whether no digit repeats, with early exit: the first repeat stops the threads that were spawned for
+    /// the grid. [`Strategy::Auto`] takes one thread here.
+    ///
+    /// ```
+    /// let engine = ninefold::Engine::builder().strategy(ninefold::Strategy::Dynamic).threads(2).build()?;
+    /// assert!(!engine.is_consistent(&"11.. .... .... ....".parse()?)?);
+    /// # Ok::<(), ninefold::Error>(())
+    /// ```
+    pub fn is_consistent(&self, grid: &Grid) -> Result<bool> {
+        let verdicts = match self.strategy {
+            Strategy::Auto | Strategy::Rayon => Sequential(self.level).consistent(grid.view())?,
+            strategy => self.started(strategy, grid.shape())?.consistent(grid.view())?,
+        };
+        Ok(verdicts[0])
     }
 
     /// The status of every grid, in order. [`check`](Self::check) explains any one of them.
@@ -183,17 +216,18 @@ impl Engine {
     fn scan(&self, strategy: Strategy, grids: Grids<'_>) -> Result<Findings> {
         match strategy {
             Strategy::Auto | Strategy::Sequential | Strategy::Rayon => Sequential(self.level).scan(grids),
-            Strategy::Workers => self.workers(grids.shape)?.scan(grids),
+            _ => self.started(strategy, grids.shape)?.scan(grids),
         }
     }
 
-    pub(crate) fn workers(&self, shape: Shape) -> Result<Arc<WorkerPool>> {
-        let mut kept = self.workers.lock().unwrap_or_else(PoisonError::into_inner);
-        let pool = match kept.take().filter(|pool| pool.shape() == shape) {
-            Some(pool) => pool,
-            None => Arc::new(WorkerPool::new(shape)?),
+    pub(crate) fn started(&self, strategy: Strategy, shape: Shape) -> Result<Arc<dyn Scan>> {
+        let (mut kept, purpose) =
+            (self.standing.lock().unwrap_or_else(PoisonError::into_inner), (strategy, shape));
+        let standing = match kept.take().filter(|standing| standing.purpose == purpose) {
+            Some(standing) => standing,
+            None => Standing { purpose, scan: strategy.start(shape, self.crew.count(), self.level)?.into() },
         };
-        Ok(Arc::clone(kept.insert(pool)))
+        Ok(Arc::clone(&kept.insert(standing).scan))
     }
 }
 

@@ -6,10 +6,10 @@ use std::time::Instant;
 use super::{Feed, Observer, Outcome, Piece, Source, Summary};
 use crate::check::{Counts, Expect, Rulings, Status, is_consistent};
 use crate::engine::{Engine, Judged};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::formats::Sources;
 use crate::grid::UnitKind;
-use crate::parallel::Strategy;
+use crate::parallel::{Span, Strategy};
 
 pub(crate) struct Check {
     feed: Feed,
@@ -22,6 +22,18 @@ impl Check {
     pub fn prepare(sources: Sources, expect: Expect) -> Result<Self> {
         let mut feed = Feed::new(sources, expect.search_limit().is_some());
         Ok(Self { single: feed.holds_one_record()?, feed, expect })
+    }
+
+    /// Checks the first grid once to wake the threads, then again with the clock running.
+    pub fn trace(&self, engine: &Engine) -> Result<Vec<Span>> {
+        let grid = self
+            .feed
+            .first_grid
+            .as_ref()
+            .ok_or_else(|| Error::invalid("--trace needs an input that starts with a grid"))?;
+        let strategy = engine.started(engine.strategy.resolve(true), grid.shape())?;
+        strategy.scan(grid.view())?;
+        strategy.trace(grid.view())
     }
 
     /// Gives `sink` the records that fail, or `all` of them, in input order.

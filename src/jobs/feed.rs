@@ -10,6 +10,7 @@ use super::summary::Reads;
 use crate::engine::{Engine, Entries, piece_size};
 use crate::error::{Error, Result};
 use crate::formats::{Chunk, Layout, Opened, Reader, Records, Scratch, Sources};
+use crate::grid::Grid;
 use crate::parallel::pipeline;
 use crate::words::counted;
 
@@ -90,6 +91,8 @@ pub(crate) struct Feed {
     searching: bool,
     current: Option<Current>,
     looked_at: VecDeque<Task>,
+    /// The first grid that [`holds_one_record`](Self::holds_one_record) came across.
+    pub first_grid: Option<Grid>,
     /// Overrides the records in a chunk, for tests of chunk boundaries.
     pub chunk_records: Option<usize>,
 }
@@ -97,7 +100,14 @@ pub(crate) struct Feed {
 impl Feed {
     /// `searching` says that records take long, so that chunks should be small.
     pub fn new(sources: Sources, searching: bool) -> Self {
-        Self { sources, searching, current: None, looked_at: VecDeque::new(), chunk_records: None }
+        Self {
+            sources,
+            searching,
+            current: None,
+            looked_at: VecDeque::new(),
+            first_grid: None,
+            chunk_records: None,
+        }
     }
 
     /// Reads far enough to tell whether there is just one record.
@@ -111,6 +121,11 @@ impl Feed {
                     .decode(&mut Scratch::default(), &mut records)
                     .map_err(|error| error.at(&task.source.name))?;
                 count += if records.error.is_some() || records.rewind.is_some() { 2 } else { records.len() };
+                let first = (0..records.len()).find(|&index| records.damage(index).is_none());
+                self.first_grid = self
+                    .first_grid
+                    .take()
+                    .or(first.map(|at| Grid::trusted(records.shape, records.grids().get(at))));
                 task.chunk = Some(records.into());
             }
             seen.push_back(task);

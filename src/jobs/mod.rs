@@ -3,6 +3,7 @@
 pub(crate) mod check;
 mod feed;
 pub(crate) mod json;
+pub(crate) mod load;
 mod outcome;
 pub(crate) mod solve;
 mod summary;

@@ -1,19 +1,30 @@
 //! The thread strategies, one file each, and an ordered, bounded chunk pipeline.
 
+mod chunk;
+mod cyclic;
+mod dynamic;
 pub(crate) mod pipeline;
 mod rayon;
 mod sequential;
+mod spawn;
 #[cfg(test)]
 mod tests;
+mod threads_11;
+mod threads_27;
+mod threads_3;
 mod workers;
 
-pub(crate) use self::rayon::{Rayon, Threads};
+pub(crate) use self::rayon::Threads;
 pub(crate) use sequential::Sequential;
 pub use workers::WorkerPool;
 
-use crate::check::Findings;
-use crate::error::Result;
-use crate::grid::Grids;
+use std::time::Duration;
+
+use self::spawn::Spawning;
+use crate::check::{Findings, Marks};
+use crate::error::{Error, Result};
+use crate::grid::{Grids, Shape};
+use crate::simd::Level;
 use crate::words::named_enum;
 
 named_enum! {
@@ -32,10 +43,22 @@ named_enum! {
         Auto = "auto",
         /// One thread.
         Sequential = "sequential",
+        /// Three new threads for every grid: rows, columns, boxes.
+        Threads3 = "threads-3",
+        /// New threads for every grid: one for the rows, one for the columns, one for each box.
+        Threads11 = "threads-11",
+        /// A new thread for each unit of every grid.
+        Threads27 = "threads-27",
         /// A standing pool with one thread for each unit: see [`WorkerPool`].
         Workers = "workers",
         /// Whole grids, spread over all cores.
         Rayon = "rayon",
+        /// New threads for every grid, each with a run of neighbouring units.
+        Chunk = "chunk",
+        /// New threads for every grid, with the units dealt out in turn.
+        Cyclic = "cyclic",
+        /// New threads for every grid, each taking the next unit that is free.
+        Dynamic = "dynamic",
     }
 }
 
@@ -47,9 +70,56 @@ impl Strategy {
             chosen => chosen,
         }
     }
+
+    /// Whether it works on many grids in one go, and not grid after grid.
+    pub(crate) fn takes_batches(self) -> bool {
+        matches!(self, Self::Auto | Self::Sequential | Self::Workers | Self::Rayon)
+    }
+
+    /// Starts whatever stands between grids. `threads` is for the strategies that leave their number
+    /// open, and `level` for those that give a thread whole grids.
+    pub(crate) fn start(self, shape: Shape, threads: usize, level: Level) -> Result<Box<dyn Scan>> {
+        Ok(match self {
+            Self::Sequential => Box::new(Sequential(level)),
+            Self::Threads3 => Box::new(Spawning(threads_3::ByKind)),
+            Self::Threads11 => Box::new(Spawning(threads_11::ByBox)),
+            Self::Threads27 => Box::new(Spawning(threads_27::ByUnit)),
+            Self::Workers => Box::new(WorkerPool::new(shape)?),
+            Self::Auto | Self::Rayon => {
+                Box::new(rayon::Rayon { threads: Threads::new(Some(threads))?, level })
+            }
+            Self::Chunk => Box::new(Spawning(chunk::Chunk(threads))),
+            Self::Cyclic => Box::new(Spawning(cyclic::Cyclic(threads))),
+            Self::Dynamic => Box::new(Spawning(dynamic::Dynamic(threads))),
+        })
+    }
 }
 
-/// The one interface of the strategies: check every unit of every grid.
+/// The one interface of the strategies.
 pub(crate) trait Scan: Send + Sync {
+    /// Checks every unit of every grid.
     fn scan(&self, grids: Grids<'_>) -> Result<Findings>;
+
+    fn threads(&self, shape: Shape) -> usize;
+
+    /// A yes or no for each grid, for which a strategy may stop at the first repeat.
+    fn consistent(&self, grids: Grids<'_>) -> Result<Vec<bool>> {
+        Ok(self.scan(grids)?.marks.iter().map(|marks| !marks.has(Marks::REPEAT)).collect())
+    }
+
+    /// Checks one grid and tells what each thread did when.
+    fn trace(&self, _grid: Grids<'_>) -> Result<Vec<Span>> {
+        Err(Error::invalid("--trace needs a strategy that shares one grid among threads, such as workers"))
+    }
+}
+
+/// One thread's part in checking a grid. Times count from the moment when the grid was handed over.
+pub(crate) struct Span {
+    pub name: String,
+    pub thread: usize,
+    pub started: Duration,
+    pub finished: Duration,
+    /// When the collector took its report.
+    pub reported: Duration,
+    pub ok: bool,
 }

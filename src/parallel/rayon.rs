@@ -10,7 +10,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use super::Scan;
 use crate::check::{self, Findings};
 use crate::error::{Error, Result};
-use crate::grid::Grids;
+use crate::grid::{Grids, Shape};
 use crate::simd::Level;
 
 /// A rayon pool of our own, started on first use. One thread means the caller's.
@@ -33,6 +33,10 @@ impl Threads {
             }
             _ => Ok(Self { wanted, ..Self::default() }),
         }
+    }
+
+    pub fn one() -> Self {
+        Self { wanted: Some(1), ..Self::default() }
     }
 
     pub fn cores() -> usize {
@@ -69,12 +73,16 @@ impl Threads {
     }
 }
 
-pub(crate) struct Rayon<'a> {
-    pub threads: &'a Threads,
+pub(super) struct Rayon {
+    pub threads: Threads,
     pub level: Level,
 }
 
-impl Scan for Rayon<'_> {
+impl Scan for Rayon {
+    fn threads(&self, _: Shape) -> usize {
+        self.threads.count()
+    }
+
     fn scan(&self, grids: Grids<'_>) -> Result<Findings> {
         let size = grids.len().div_ceil(4 * self.threads.count()).clamp(1, 4096);
         let scan = |range| Ok(check::scan(self.level, grids.slice(range)));

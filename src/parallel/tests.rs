@@ -7,20 +7,19 @@ use crate::testing::mixed;
 
 #[test]
 fn every_strategy_finds_what_the_unit_check_finds() {
-    let (mut rng, threads) = (fastrand::Rng::with_seed(1), Threads::new(Some(3)).unwrap());
-    for side in [4, 6, 9, 16, 64] {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for (side, count) in [(4, 20), (6, 10), (9, 0), (9, 1), (9, 70), (16, 5), (64, 3)] {
         let shape = Shape::new(side).unwrap();
-        let strategies: Vec<Box<dyn Scan>> = vec![
-            Box::new(Sequential(Level::best())),
-            Box::new(Rayon { threads: &threads, level: Level::best() }),
-            Box::new(WorkerPool::new(shape).unwrap()),
-        ];
-        for count in [0, 1, 600 / side] {
-            let cells = mixed(&mut rng, shape, count);
-            let grids = Grids::new(shape, &cells);
-            for strategy in &strategies {
-                assert_eq!(strategy.scan(grids).unwrap(), Findings::unit_by_unit(grids));
-            }
+        let cells = mixed(&mut rng, shape, count);
+        let grids = Grids::new(shape, &cells);
+        let reference = Findings::unit_by_unit(grids);
+        let consistent: Vec<bool> = reference.marks.iter().map(|marks| !marks.has(Marks::REPEAT)).collect();
+        for (strategy, threads) in
+            Strategy::ALL.iter().flat_map(|each| [1, 5, 13].map(|threads| (each, threads)))
+        {
+            let started = strategy.start(shape, threads, Level::best()).unwrap();
+            assert_eq!(started.scan(grids).unwrap(), reference, "{strategy}");
+            assert_eq!(started.consistent(grids).unwrap(), consistent, "{strategy}");
         }
     }
 }

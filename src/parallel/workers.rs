@@ -3,10 +3,11 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
+use std::time::Instant;
 
 use crossbeam::channel::{Receiver, Sender, bounded, unbounded};
 
-use super::Scan;
+use super::{Scan, Span};
 use crate::check::{Expect, Findings, Marks, Rulings, UnitTable, Verdict, check_unit};
 use crate::error::{Error, ErrorKind, Result};
 use crate::grid::{Batch, Grid, Grids, Shape};
@@ -42,6 +43,8 @@ struct Report {
     unit: usize,
     /// `None` if the worker panicked.
     marks: Option<Vec<Marks>>,
+    started: Instant,
+    finished: Instant,
 }
 
 impl WorkerPool {
@@ -100,13 +103,8 @@ impl WorkerPool {
         Ok((0..grids.len()).map(|index| rulings.verdict(grids, index, None)).collect())
     }
 
-    pub(crate) fn shape(&self) -> Shape {
-        self.shape
-    }
-}
-
-impl Scan for WorkerPool {
-    fn scan(&self, grids: Grids<'_>) -> Result<Findings> {
+    /// Hands the grids to every worker, and gives `take` each report with its marks as it comes in.
+    fn collect(&self, grids: Grids<'_>, mut take: impl FnMut(&Report, &[Marks])) -> Result<()> {
         grids.require_shape(self.shape)?;
         let gone = || Error::new(ErrorKind::Thread, "a worker has gone");
         let (cells, (reply, reports)) = (Arc::<[u8]>::from(grids.cells), bounded(self.inboxes.len()));
@@ -115,29 +113,58 @@ impl Scan for WorkerPool {
         }
         // With our own sender dropped, a lost worker closes the channel instead of leaving us waiting.
         drop(reply);
-        let mut findings = Findings::clean(grids.len());
+
         for _ in &self.inboxes {
             let report = reports.recv().map_err(|_| gone())?;
             let panicked = || {
                 let name = self.shape.unit(report.unit).worker_name();
                 Error::new(ErrorKind::Thread, format_args!("worker {name} panicked"))
             };
-            for (grid, &marks) in report.marks.as_ref().ok_or_else(panicked)?.iter().enumerate() {
-                findings.note(grid, report.unit, marks);
-            }
+            take(&report, report.marks.as_ref().ok_or_else(panicked)?);
         }
+        Ok(())
+    }
+}
+
+impl Scan for WorkerPool {
+    fn scan(&self, grids: Grids<'_>) -> Result<Findings> {
+        let mut findings = Findings::clean(grids.len());
+        self.collect(grids, |report, marks| {
+            marks.iter().enumerate().for_each(|(grid, &marks)| findings.note(grid, report.unit, marks));
+        })?;
         findings.sort();
         Ok(findings)
+    }
+
+    fn threads(&self, _: Shape) -> usize {
+        self.threads.len()
+    }
+
+    fn trace(&self, grid: Grids<'_>) -> Result<Vec<Span>> {
+        let (mut spans, began) = (Vec::with_capacity(self.threads.len()), Instant::now());
+        self.collect(grid, |report, marks| {
+            spans.push(Span {
+                reported: began.elapsed(),
+                name: self.shape.unit(report.unit).worker_name(),
+                thread: report.unit,
+                started: report.started - began,
+                finished: report.finished - began,
+                ok: !marks[0].has(Marks::REPEAT),
+            });
+        })?;
+        spans.sort_by_key(|span| span.thread);
+        Ok(spans)
     }
 }
 
 fn serve(shape: Shape, unit: usize, check: impl Fn(&[u8], &[u16]) -> Marks, jobs: &Receiver<Job>) {
     let positions = UnitTable::of(shape).get(unit);
     for job in jobs {
+        let started = Instant::now();
         let work = || job.cells.chunks_exact(shape.cell_count()).map(|grid| check(grid, positions)).collect();
         let marks = catch_unwind(AssertUnwindSafe(work)).ok();
         // The caller stops listening after another worker's panic.
-        job.reply.send(Report { unit, marks }).ok();
+        job.reply.send(Report { unit, marks, started, finished: Instant::now() }).ok();
     }
 }
 

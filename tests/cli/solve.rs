@@ -29,7 +29,8 @@ fn what_is_written_can_be_read_again() {
     for side in [4, 6, 9, 16] {
         let empty = format!("{}\n", "0 ".repeat(side)).repeat(side);
         for format in ["line", "blocks", "grid"] {
-            let solved = folder.pipe(&format!("solve --to {format} --size {side}"), format!("{empty}\n{empty}"));
+            let solved =
+                folder.pipe(&format!("solve --to {format} --size {side}"), format!("{empty}\n{empty}"));
             let summary = folder.pipe("check --expect solved --json", solved.out).summary();
             assert!(summary["valid"] == 2 && summary["read"][0]["size"] == side, "{format} {summary}");
         }

@@ -1,0 +1,175 @@
+//! The kinds of chart, as SVG.
+
+use plotters::coord::Shift;
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+use crate::error::{Error, Result};
+use crate::race::nanoseconds;
+
+/// The Okabe–Ito colours, which stay apart under the common kinds of colour blindness.
+const PALETTE: [RGBColor; 7] = [
+    RGBColor(0, 114, 178),
+    RGBColor(230, 159, 0),
+    RGBColor(0, 158, 115),
+    RGBColor(213, 94, 0),
+    RGBColor(204, 121, 167),
+    RGBColor(86, 180, 233),
+    RGBColor(60, 60, 60),
+];
+const GRID: RGBColor = RGBColor(225, 229, 235);
+const WIDTH: u32 = 900;
+const FONT: &str = "sans-serif";
+
+pub(crate) struct Svg(pub String);
+
+type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+type Drawn = std::result::Result<(), DrawingAreaErrorKind<std::io::Error>>;
+
+fn svg(title: &str, height: u32, draw: impl FnOnce(&Area<'_>) -> Drawn) -> Result<Svg> {
+    let mut text = String::new();
+    let area = SVGBackend::with_string(&mut text, (WIDTH, height)).into_drawing_area();
+    let drawn = area.fill(&WHITE).and_then(|()| draw(&area.margin(12, 8, 8, 24).titled(title, (FONT, 22))?));
+    drawn
+        .and_then(|()| area.present())
+        .map_err(|error| Error::invalid(format_args!("cannot draw a chart: {error}")))?;
+    drop(area);
+    Ok(Svg(text))
+}
+
+fn label(position: HPos) -> TextStyle<'static> {
+    TextStyle::from((FONT, 16)).pos(Pos::new(position, VPos::Center))
+}
+
+/// A median and its interval, in nanoseconds.
+#[derive(Clone, Copy)]
+pub(crate) struct Time {
+    pub low: f64,
+    pub median: f64,
+    pub high: f64,
+}
+
+/// Whole powers of ten around some times.
+fn decades(times: impl Iterator<Item = Time> + Clone) -> std::ops::Range<f64> {
+    let least = times.clone().map(|time| time.low).fold(f64::MAX, f64::min).max(0.01);
+    let most = times.map(|time| time.high).fold(least, f64::max);
+    10f64.powf(least.log10().floor())..10f64.powf(most.log10().floor() + 1.0)
+}
+
+fn tick(ns: &f64) -> String {
+    nanoseconds(ns * 1.000_001).replace(".00 ", " ").replace(".0 ", " ")
+}
+
+/// A row for each name, with a dot and its interval on a logarithmic axis, where a bar's length would
+/// mean nothing. The third item picks the colour, and the fourth is written beside the dot.
+pub(crate) fn dots(title: &str, axis: &str, rows: &[(String, Time, usize, String)]) -> Result<Svg> {
+    svg(title, 120 + 30 * rows.len() as u32, |area| {
+        let range = decades(rows.iter().map(|row| row.1));
+        let (left, count) = (range.start, rows.len() as f64);
+        let mut builder = ChartBuilder::on(area);
+        builder.margin_top(10).x_label_area_size(50).y_label_area_size(150);
+        let mut chart =
+            builder.build_cartesian_2d((left..range.end * 10.0).log_scale(), count - 0.5..-0.5)?;
+        let mut mesh = chart.configure_mesh();
+        mesh.disable_y_mesh().y_labels(0).bold_line_style(GRID).light_line_style(TRANSPARENT);
+        mesh.x_desc(axis).x_label_formatter(&tick).label_style((FONT, 16)).draw()?;
+        for (row, (name, time, colour, remark)) in rows.iter().enumerate() {
+            let (y, colour, plot) = (row as f64, PALETTE[*colour], chart.plotting_area());
+            plot.draw(&PathElement::new([(left, y), (time.low, y)], GRID))?;
+            plot.draw(&ErrorBar::new_horizontal(
+                y,
+                time.low,
+                time.median,
+                time.high,
+                colour.filled().stroke_width(2),
+                12,
+            ))?;
+            plot.draw(
+                &(EmptyElement::at((left, y)) + Text::new(name.clone(), (-10, 0), label(HPos::Right))),
+            )?;
+            plot.draw(
+                &(EmptyElement::at((time.high, y)) + Text::new(remark.clone(), (14, 0), label(HPos::Left))),
+            )?;
+        }
+        Ok(())
+    })
+}
+
+/// Times along a sweep, with the points evenly spaced. Series differ in colour and, past the seventh, in dashes.
+pub(crate) fn lines(
+    title: &str,
+    axis: &str,
+    points: &[String],
+    series: &[(String, Vec<Time>)],
+) -> Result<Svg> {
+    svg(title, 420, |area| {
+        let (area, legend) = area.split_horizontally(WIDTH - 240);
+        let range = decades(series.iter().flat_map(|(_, times)| times.iter().copied()));
+        let mut builder = ChartBuilder::on(&area);
+        builder.margin_top(10).x_label_area_size(50).y_label_area_size(85);
+        let mut chart =
+            builder.build_cartesian_2d((0..(points.len() - 1).max(1)).into_segmented(), range.log_scale())?;
+        let point = |value: &SegmentValue<usize>| match value {
+            SegmentValue::CenterOf(at) => points.get(*at).cloned().unwrap_or_default(),
+            _ => String::new(),
+        };
+        let mut mesh = chart.configure_mesh();
+        mesh.disable_x_mesh().bold_line_style(GRID).light_line_style(TRANSPARENT).x_labels(points.len() + 1);
+        mesh.x_desc(axis)
+            .y_desc("time per grid (log scale)")
+            .x_label_formatter(&point)
+            .y_label_formatter(&tick);
+        mesh.label_style((FONT, 16)).draw()?;
+        for (number, (name, times)) in series.iter().enumerate() {
+            // The baseline comes first, and is the dark one.
+            let style = PALETTE[(number + PALETTE.len() - 1) % PALETTE.len()].filled().stroke_width(2);
+            let gap = if number < PALETTE.len() { 0 } else { 5 };
+            let placed = || times.iter().enumerate().map(|(at, time)| (SegmentValue::CenterOf(at), time));
+            let path = placed().map(|(x, time)| (x, time.median));
+            if gap == 0 {
+                chart.draw_series(LineSeries::new(path, style))?;
+            } else {
+                chart.draw_series(DashedLineSeries::new(path, 6, gap, style))?;
+            }
+            chart
+                .draw_series(placed().map(|(x, time)| {
+                    ErrorBar::new_vertical(x, time.low, time.median, time.high, style, 7)
+                }))?;
+            let y = 30 + 24 * number as i32;
+            legend.draw(&PathElement::new([(12, y), (26 - gap, y)], style))?;
+            legend.draw(&PathElement::new([(26, y), (38, y)], style))?;
+            legend.draw(&Text::new(name.clone(), (46, y), label(HPos::Left)))?;
+        }
+        Ok(())
+    })
+}
+
+/// A row for each thread: a bar while it works, and a ring when its report is taken. Times are microseconds.
+pub(crate) fn timeline(title: &str, rows: &[(String, [f64; 3])]) -> Result<Svg> {
+    svg(title, 120 + 18 * rows.len() as u32, |area| {
+        let end = rows.iter().map(|(_, times)| times[2]).fold(1.0, f64::max) * 1.03;
+        let mut builder = ChartBuilder::on(area);
+        builder.margin_top(10).x_label_area_size(50).y_label_area_size(110);
+        let mut chart = builder.build_cartesian_2d(0.0..end, rows.len() as f64 - 0.3..-0.7)?;
+        let mut mesh = chart.configure_mesh();
+        mesh.disable_y_mesh()
+            .y_labels(0)
+            .bold_line_style(GRID)
+            .light_line_style(TRANSPARENT)
+            .label_style((FONT, 16));
+        mesh.x_desc("time since the grid was handed over (µs)")
+            .x_label_formatter(&|time| format!("{time:.0}"))
+            .draw()?;
+        for (row, (name, [started, finished, reported])) in rows.iter().enumerate() {
+            let (y, plot) = (row as f64, chart.plotting_area());
+            plot.draw(&PathElement::new([(*finished, y), (*reported, y)], PALETTE[1]))?;
+            plot.draw(&Rectangle::new(
+                [(*started, y - 0.35), (finished.max(started + end / 250.0), y + 0.35)],
+                PALETTE[0].filled(),
+            ))?;
+            plot.draw(&Circle::new((*reported, y), 3, PALETTE[3].stroke_width(2)))?;
+            plot.draw(&(EmptyElement::at((0.0, y)) + Text::new(name.clone(), (-10, 0), label(HPos::Right))))?;
+        }
+        Ok(())
+    })
+}

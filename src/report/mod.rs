@@ -1,0 +1,12 @@
+//! Charts, traces and self-contained pages.
+
+pub(crate) mod chart;
+mod page;
+pub(crate) mod race;
+pub(crate) mod trace;
+
+/// A table as text: its headings, then its rows.
+pub(crate) struct Table {
+    pub headings: Vec<String>,
+    pub rows: Vec<Vec<String>>,
+}
