@@ -54,4 +54,6 @@ pub use simd::Simd;
 pub mod __private {
     #[cfg(feature = "cli")]
     pub use crate::cli::run as run_command;
+    #[cfg(feature = "files")]
+    pub use crate::formats::replay::replay;
 }

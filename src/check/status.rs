@@ -90,9 +90,13 @@ impl Counts {
         if statuses.iter().fold(true, |all, &status| all & (status == Status::Valid)) {
             counts.0[Status::Valid as usize] = statuses.len() as u64;
         } else {
-            statuses.iter().for_each(|&status| counts.0[status as usize] += 1);
+            statuses.iter().for_each(|&status| counts.count(status));
         }
         counts
+    }
+
+    pub fn count(&mut self, status: Status) {
+        self.0[status as usize] += 1;
     }
 
     pub fn add(&mut self, other: &Self) {

@@ -3,10 +3,13 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::engine::Engine;
+use super::output::Output;
+use crate::engine::{Engine, EngineBuilder};
 use crate::error::{Error, Result};
+use crate::formats::write::WriteOptions;
 use crate::formats::{Format, ReadOptions};
 use crate::grid::Shape;
+use crate::jobs::convert::Copier;
 use crate::parallel::Strategy;
 use crate::simd::{Level, Simd};
 use crate::words::quoted;
@@ -65,22 +68,33 @@ impl ReadArgs {
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Running")]
-pub(super) struct EngineArgs {
-    /// The size of the rayon pool [default: all cores]
+pub(super) struct ThreadArgs {
+    /// The threads to work with [default: all cores]
     #[arg(long, value_name = "N")]
     pub threads: Option<usize>,
+    /// The instruction set
+    #[arg(long, value_name = "LEVEL", default_value = "auto", value_parser = one_of!(Simd))]
+    pub simd: Simd,
+}
+
+impl ThreadArgs {
+    pub fn builder(&self) -> EngineBuilder {
+        self.threads.into_iter().fold(Engine::builder().simd(self.simd), EngineBuilder::threads)
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct EngineArgs {
+    #[command(flatten)]
+    threads: ThreadArgs,
     /// The search budget for one puzzle
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
     timeout: Duration,
-    /// The instruction set
-    #[arg(long, value_name = "LEVEL", default_value = "auto", value_parser = one_of!(Simd))]
-    simd: Simd,
 }
 
 impl EngineArgs {
     pub fn engine(&self, strategy: Strategy) -> Result<Engine> {
-        let builder = Engine::builder().strategy(strategy).simd(self.simd).timeout(self.timeout);
-        self.threads.into_iter().fold(builder, |builder, threads| builder.threads(threads)).build()
+        self.threads.builder().strategy(strategy).timeout(self.timeout).build()
     }
 }
 
@@ -100,10 +114,17 @@ pub(super) struct WriteArgs {
     /// Write to this file, which appears whole or not at all
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
+    /// In CSV, do not put an apostrophe before text that a spreadsheet would run as a formula
+    #[arg(long)]
+    keep_formulas: bool,
 }
 
 impl WriteArgs {
-    pub fn format(&self) -> Format {
-        self.to.unwrap_or(Format::Line)
+    pub fn format(&self) -> Result<Format> {
+        self.to.map_or_else(|| self.output.as_deref().map_or(Ok(Format::Line), Format::for_path), Ok)
+    }
+
+    pub fn copier<'a>(&self, out: &'a mut Output, with_solutions: bool) -> Result<Copier<'a>> {
+        out.copier(WriteOptions { format: self.format()?, keep_formulas: self.keep_formulas, with_solutions })
     }
 }

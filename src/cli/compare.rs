@@ -4,40 +4,34 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::args::{ReadArgs, one_of};
+use super::args::{ReadArgs, ThreadArgs, one_of};
 use super::console::Console;
 use super::output::Output;
 use super::render::table;
 use super::{Passed, inputs};
 use crate::engine::Engine;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::grid::Shape;
 use crate::jobs::{self, Observer, json};
 use crate::parallel::Threads;
 use crate::race::{self, Entrant, Results, Settings, Sweep};
 use crate::report;
-use crate::simd::{Level, Simd};
-use crate::words::printable;
+use crate::simd::Level;
+use crate::words::{counted, printable};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The grids to race on [default: built-in ones]
+    /// The grids to race on: a file, a folder, or - for standard input [default: built-in ones]
     input: Option<OsString>,
     /// Race only this strategy against sequential; may be repeated
     #[arg(long, value_name = "NAME", value_parser = entrant())]
     strategy: Vec<Entrant>,
-    /// Run only this sweep after the race; may be repeated [default: all, or with a file threads and batch]
+    /// Run only this sweep, or only the race; may be repeated [default: all, or with a file threads and batch]
     #[arg(long, value_name = "NAME", value_parser = one_of!(Sweep))]
     sweep: Vec<Sweep>,
     /// Timed runs of each configuration; a 95% interval needs 6
     #[arg(long, value_name = "N", default_value_t = 11, value_parser = clap::value_parser!(u16).range(1..=1000))]
     runs: u16,
-    /// The threads of rayon, chunk, cyclic and dynamic [default: all cores]
-    #[arg(long, value_name = "N")]
-    threads: Option<usize>,
-    /// The instruction set of the simd rows
-    #[arg(long, value_name = "LEVEL", default_value = "auto", value_parser = one_of!(Simd))]
-    simd: Simd,
     /// Print JSON Lines
     #[arg(long, conflicts_with = "to")]
     json: bool,
@@ -55,6 +49,8 @@ pub(super) struct Args {
     report: Option<PathBuf>,
     #[command(flatten)]
     read: ReadArgs,
+    #[command(flatten)]
+    threads: ThreadArgs,
 }
 
 fn entrant() -> impl TypedValueParser<Value = Entrant> {
@@ -65,12 +61,21 @@ fn entrant() -> impl TypedValueParser<Value = Entrant> {
 }
 
 pub(super) fn run(args: Args) -> Result<Passed> {
-    let level = Level::new(args.simd)?;
+    let level = Level::new(args.threads.simd)?;
     let options = args.read.options(level);
     let shape = options.fixed_shape()?.unwrap_or(Shape::CLASSIC);
-    let threads = Threads::new(args.threads)?.count();
+    let threads = Threads::new(args.threads.threads)?.count();
     let sources = args.input.map(|input| inputs::sources("compare", &[input], options)).transpose()?;
     let inputs: Vec<_> = sources.iter().collect();
+    let extension = |path: &Option<PathBuf>| {
+        path.as_ref().and_then(|path| Some(path.extension()?.to_str()?.to_lowercase()))
+    };
+    let format = if args.json { Some("jsonl".to_owned()) } else { args.to.or(extension(&args.output)) };
+    if matches!(format.as_deref(), Some("parquet" | "npy" | "xlsx"))
+        || matches!(extension(&args.chart).as_deref(), Some("png" | "jpg" | "pdf"))
+    {
+        return Err(Error::invalid("the figures can be text, CSV or JSON Lines, and the chart SVG"));
+    }
     Output::require_distinct([&args.output, &args.chart, &args.report])?;
     let mut out = Output::open(args.output.as_deref(), &inputs)?;
     let (chart, page) = (Output::open_if(&args.chart, &inputs)?, Output::open_if(&args.report, &inputs)?);
@@ -91,8 +96,17 @@ pub(super) fn run(args: Args) -> Result<Passed> {
         race::run(&settings, given, |done, all| console.progress(done as u64, (STEPS * done / all) as u64))?;
     console.clear_bar();
 
-    let extension = args.output.as_ref().and_then(|path| path.extension()?.to_str());
-    match if args.json { Some("jsonl") } else { args.to.as_deref().or(extension) } {
+    for sweep in settings.sweeps.iter().filter(|&&sweep| results.of(sweep).is_empty()) {
+        console.note(&format!("the {sweep} sweep has none of the chosen strategies, or too few grids"));
+    }
+    if (settings.entrants.is_empty() || settings.entrants.iter().any(|entrant| entrant.kernel))
+        && !results.timings.iter().any(|timing| timing.setup.entrant.kernel)
+    {
+        console.note(
+            "there are no simd rows, as the vector kernel needs 9×9 grids and a vector instruction set",
+        );
+    }
+    match format.as_deref() {
         Some("jsonl" | "json") => write_json(&mut out, &results)?,
         Some("csv") => write_csv(&mut out, &results)?,
         _ => write_tables(&mut out, &results)?,
@@ -148,7 +162,7 @@ fn write_tables(out: &mut Output, results: &Results) -> Result<()> {
         table(&race)
     )?;
     for (sweep, figures) in report::race::sweep_tables(results) {
-        writeln!(out, "{}\n{}", sweep.title(), table(&figures))?;
+        writeln!(out, "{}. {}\n{}", sweep.title(), sweep.remark(), table(&figures))?;
     }
     writeln!(out, "{}", report::race::LEGEND.replace("; ", ";\n"))?;
     if results.timings.iter().any(|timing| timing.is_prefix()) {
@@ -157,8 +171,8 @@ fn write_tables(out: &mut Output, results: &Results) -> Result<()> {
     let time = results.timings[0].time;
     writeln!(
         out,
-        "Times are medians of {} runs, with {:.0}% intervals.\n",
-        results.timings[0].runs,
+        "Times are medians of {}, with {:.0}% intervals.\n",
+        counted(results.timings[0].runs as u64, "run"),
         100.0 * time.confidence.min(0.95)
     )?;
     Ok(results.conclusions.iter().try_for_each(|sentence| writeln!(out, "• {sentence}"))?)

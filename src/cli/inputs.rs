@@ -49,5 +49,9 @@ fn is_typed_grid(text: &str) -> bool {
     });
     let letters = text.chars().filter(|symbol| symbol.is_alphabetic() && !"xX".contains(*symbol)).count();
     let lettered_grid = length >= 81 && !text.contains('/') && (length > 140 || !has_extension);
-    length >= 12 && (!has_extension && 8 * letters < length || lettered_grid)
+    // Slashes part the rows of a grid evenly.
+    let rows: Vec<&str> = text.split('/').collect();
+    let path_like = rows.len() > 1
+        && rows.iter().any(|row| row.trim().len() != rows[0].trim().len() || row.len() < rows.len());
+    !path_like && length >= 12 && (!has_extension && 8 * letters < length || lettered_grid)
 }

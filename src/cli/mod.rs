@@ -4,6 +4,7 @@ mod args;
 mod check;
 mod compare;
 mod console;
+mod convert;
 mod inputs;
 mod output;
 mod render;
@@ -36,6 +37,8 @@ enum Command {
     Solve(solve::Args),
     /// Time the thread strategies on the same grids
     Compare(compare::Args),
+    /// Rewrite records in another format
+    Convert(convert::Args),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -70,6 +73,7 @@ fn dispatch(command: Command) -> Result<Passed> {
     match command {
         Command::Check(args) => check::run(args),
         Command::Solve(args) => solve::run(args),
+        Command::Convert(args) => convert::run(args),
         Command::Compare(args) => compare::run(args),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -9,6 +9,9 @@ use same_file::Handle;
 
 use crate::error::{Error, Result};
 use crate::formats::Sources;
+use crate::formats::write::{WriteOptions, writer};
+use crate::jobs::convert::Copier;
+use crate::words::printable;
 
 enum Target {
     Direct(Box<dyn Write + Send>),
@@ -37,6 +40,7 @@ pub(super) struct Output {
     out: BufWriter<Target>,
     pub is_terminal: bool,
     pub has_colour: bool,
+    escapes_controls: bool,
 }
 
 impl Output {
@@ -50,14 +54,29 @@ impl Output {
                 if is_terminal { 0 } else { 1 << 16 },
                 Target::Direct(Box::new(io::stdout())),
             );
-            return Ok(Self { name: "standard output".to_owned(), out, is_terminal, has_colour });
+            return Ok(Self {
+                name: "standard output".to_owned(),
+                out,
+                is_terminal,
+                has_colour,
+                escapes_controls: false,
+            });
         };
         let target = open_file(path, inputs).map_err(|error| error.at(path.display()))?;
         let out = BufWriter::with_capacity(1 << 16, target);
-        Ok(Self { name: path.display().to_string(), out, is_terminal: false, has_colour: false })
+        Ok(Self {
+            name: path.display().to_string(),
+            out,
+            is_terminal: false,
+            has_colour: false,
+            escapes_controls: false,
+        })
     }
 
     pub fn open_if(path: &Option<PathBuf>, inputs: &[&Sources]) -> Result<Option<Self>> {
+        if path.as_deref() == Some(Path::new("-")) {
+            return Err(Error::invalid("standard output is taken by the results; name a file in place of -"));
+        }
         path.as_deref().map(|path| Self::open(Some(path), inputs)).transpose()
     }
 
@@ -73,6 +92,18 @@ impl Output {
             Some((_, path)) => Err(Error::invalid("two outputs would be written to it").at(path.display())),
             None => Ok(()),
         }
+    }
+
+    /// Records written here hold users' text, which a terminal must not act on.
+    pub fn copier(&mut self, options: WriteOptions) -> Result<Copier<'_>> {
+        if self.is_terminal && options.format.is_binary() {
+            return Err(Error::invalid(format_args!(
+                "{} is binary; write it to a file with -o",
+                options.format
+            )));
+        }
+        self.escapes_controls = self.is_terminal;
+        Ok(Copier::new(writer(options, self)?, options.format))
     }
 
     pub fn finish_with(mut self, text: &str) -> Result<()> {
@@ -94,17 +125,27 @@ impl Output {
 }
 
 fn open_file(path: &Path, inputs: &[&Sources]) -> Result<Target> {
+    if path.as_os_str().as_encoded_bytes().ends_with(b"/") {
+        return Err(Error::invalid("this names a folder, not a file"));
+    }
+    // Such as /dev/stdout: whoever opened it has chosen between appending and replacing.
+    let is_descriptor =
+        ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|start| path.starts_with(start));
     match fs::metadata(path) {
         // A device or a pipe cannot be replaced, and a folder gives the right error this way.
-        Ok(metadata) if !metadata.is_file() => {
-            Ok(Target::Direct(Box::new(File::options().write(true).open(path)?)))
+        Ok(metadata) if !metadata.is_file() || is_descriptor => {
+            Ok(Target::Direct(Box::new(File::options().append(true).open(path)?)))
         }
         Ok(_) => {
             refuse_input(Handle::from_path(path).ok(), inputs)?;
             // Through a link, it is the target that is replaced.
             Ok(Target::Atomic(AtomicWriteFile::open(fs::canonicalize(path)?)?))
         }
-        Err(_) => Ok(Target::Atomic(AtomicWriteFile::open(path)?)),
+        Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error.into()),
+        Err(_) => match fs::read_link(path) {
+            Ok(target) => open_file(&path.with_file_name("").join(target), inputs),
+            Err(_) => Ok(Target::Atomic(AtomicWriteFile::open(path)?)),
+        },
     }
 }
 
@@ -127,7 +168,13 @@ fn refuse_input(output: Option<Handle>, inputs: &[&Sources]) -> Result<()> {
 
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.out.write(bytes).map_err(|error| self.named(error))
+        let written = if self.escapes_controls {
+            let lines: Vec<String> = String::from_utf8_lossy(bytes).split('\n').map(printable).collect();
+            self.out.write_all(lines.join("\n").as_bytes()).map(|()| bytes.len())
+        } else {
+            self.out.write(bytes)
+        };
+        written.map_err(|error| self.named(error))
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -6,12 +6,11 @@ use super::console::Console;
 use super::output::Output;
 use super::render::Painter;
 use super::{Passed, inputs};
-use crate::check::Status;
+
 use crate::engine::Ask;
-use crate::error::Result;
-use crate::formats::ReadOptions;
-use crate::formats::write::{Entry, writer};
-use crate::jobs::Observer;
+use crate::error::{Error, Result};
+use crate::formats::{Format, ReadOptions};
+
 use crate::jobs::json::{self, RecordJson};
 use crate::jobs::solve::{Answer, Solve};
 use crate::parallel::Strategy;
@@ -39,7 +38,15 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<Passed> {
     let engine = args.engine.engine(Strategy::Auto)?;
-    let options = ReadOptions { ignore_solutions: true, ..args.read.options(engine.level) };
+    let format = if args.json { Format::Line } else { args.write.format()? };
+    if args.count.is_some() && format == Format::Npy {
+        return Err(Error::invalid("npy holds grids, so it cannot take the numbers of --count"));
+    }
+    let options = ReadOptions {
+        ignore_solutions: true,
+        keep_columns: format.has_columns(),
+        ..args.read.options(engine.level)
+    };
     let sources = inputs::sources("solve", &args.inputs, options)?;
     let mut out = Output::open(args.write.output.as_deref(), &[&sources])?;
     let console = Console::new(sources.total_bytes(), "puzzle").without_bar_if(out.is_terminal);
@@ -61,20 +68,9 @@ pub(super) fn run(args: Args) -> Result<Passed> {
             Ok(out.write_all(drawn.unwrap_or_else(|| painter.picture(outcome, 40)).as_bytes())?)
         })?
     } else {
-        let mut writer = writer(args.write.format(), &mut out);
-        let summary = job.run(&engine, &console, |Answer { outcome, solution, count }| {
-            if let Some(message) = outcome.message() {
-                console.note(&format!(
-                    "{}: {}: {message}",
-                    outcome.piece.place(outcome.index),
-                    Status::Malformed
-                ));
-            }
-            let count = count.map(|count| count.to_string());
-            let puzzle = solution.ok_or(count.as_deref().unwrap_or(outcome.status().name()));
-            writer.write(Entry { puzzle, ..Entry::grid(outcome.shape(), &[]) })
-        })?;
-        writer.finish()?;
+        let mut copier = args.write.copier(&mut out, args.count.is_none())?;
+        let summary = job.run(&engine, &console, |answer| answer.write(&mut copier, format, &console))?;
+        copier.finish()?;
         summary
     };
     out.finish()?;

@@ -113,7 +113,13 @@ impl Alphabet {
             return Some(0);
         }
         let number: f64 = cell.parse::<u8>().map(f64::from).or_else(|_| cell.parse()).ok()?;
-        let whole = number.fract() == 0.0 && (-1.0..=self.side as f64).contains(&number);
-        (whole && self.is_numeric()).then_some(number.max(0.0) as u8)
+        digit_of(number, self.side).filter(|_| self.is_numeric())
     }
+}
+
+/// The digit that a number stands for. 0 and -1 are blanks, and nothing wraps or rounds into a digit.
+#[inline]
+pub(crate) fn digit_of(number: f64, side: usize) -> Option<u8> {
+    let digit = number as u8;
+    (number == -1.0 || f64::from(digit) == number && usize::from(digit) <= side).then_some(digit)
 }

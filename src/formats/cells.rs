@@ -136,6 +136,11 @@ pub(super) fn resembles_grid(token: &str, codec: &Codec) -> bool {
     length == count && 2 * fitting >= length || 10 * fitting >= 9 * length
 }
 
+/// Whether a token is nothing but cells, and too long for an id or a rating.
+pub(super) fn is_fragment(token: &str, codec: &Codec) -> bool {
+    token.len() > 24 && token.chars().all(|symbol| codec.alphabet.of_char(symbol).is_some())
+}
+
 /// The shape that the text of one whole grid points to.
 pub(super) fn shape_of(text: &str) -> Option<Shape> {
     let packed = |text: &str| {
@@ -208,24 +213,21 @@ impl Codec {
     /// Appends the digits of some cells.
     pub(super) fn push_cells(&self, cells: &[&str], grid: &mut Vec<u8>) -> Decoded {
         for cell in cells {
-            let Some(value) = self.alphabet.value(cell) else {
-                let place = self.shape.cell(grid.len() % self.shape.cell_count());
-                let fault = match cell.parse::<f64>() {
-                    Ok(_) if self.alphabet.is_numeric() => {
-                        format!("not a whole number from 1 to {}", self.shape.side())
-                    }
-                    _ => format!("not a symbol of a {} grid", self.shape),
-                };
-                return Err(format!(
-                    "{} in row {}, column {} is {fault}",
-                    quoted(cell),
-                    place.row(),
-                    place.column()
-                ));
-            };
-            grid.push(value);
+            grid.push(self.alphabet.value(cell).ok_or_else(|| self.bad_cell(cell, grid.len()))?);
         }
         Ok(())
+    }
+
+    /// Says what is wrong with the cell that follows `before` others.
+    pub(crate) fn bad_cell(&self, cell: &str, before: usize) -> String {
+        let place = self.shape.cell(before % self.shape.cell_count());
+        let fault = match cell.parse::<f64>() {
+            Ok(_) if self.alphabet.is_numeric() => {
+                format!("not a whole number from 1 to {}", self.shape.side())
+            }
+            _ => format!("not a symbol of a {} grid", self.shape),
+        };
+        format!("{} in row {}, column {} is {fault}", quoted(cell), place.row(), place.column())
     }
 
     /// Replaces `grid` with the one that `text` holds.

@@ -83,6 +83,7 @@ impl From<Records> for Chunk {
 impl Span {
     fn decode(&self, scratch: &mut Scratch, records: &mut Records) -> Result<()> {
         records.reset(self.syntax.shape());
+        records.cut_blindly = true;
         let length = (self.bytes.end - self.bytes.start) as usize;
         // The last line runs past the span, nearly always by little.
         for overhang in [512, RECORD_LIMIT + 2 * PAGE] {
@@ -115,7 +116,7 @@ impl Span {
     }
 }
 
-fn read_fully_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
+pub(super) fn read_fully_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
     let mut filled = 0;
     while filled < buffer.len() {
         #[cfg(unix)]

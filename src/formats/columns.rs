@@ -47,6 +47,8 @@ pub(super) struct Columns {
     pub puzzle: Range<usize>,
     pub solution: Option<Range<usize>>,
     ignore_solution: bool,
+    /// In a table without solutions, the columns that were empty at first, and may yet hold some.
+    pub vacant: Vec<usize>,
 }
 
 /// A table's names, and the text of its first rows.
@@ -75,7 +77,10 @@ impl Sample<'_> {
         let ruined =
             |text: &str| cells::is_scientific(text) && text.parse().is_ok_and(|number: f64| number > 1e60);
         let is_grid = |text: &&&str| {
-            codec.decode(text, &mut grid).is_ok() || cells::resembles_grid(text, &codec) || ruined(text)
+            codec.decode(text, &mut grid).is_ok()
+                || cells::resembles_grid(text, &codec)
+                || cells::is_fragment(text, &codec)
+                || ruined(text)
         };
         let grids = texts.iter().filter(is_grid).count();
         Ok((3 * grids >= texts.len()).then_some(codec.shape))
@@ -92,7 +97,7 @@ impl Sample<'_> {
     /// A column called `solutions` may hold their number.
     fn holds_counts(&self, column: usize) -> bool {
         let is_count = |text: &str| {
-            text.len() <= 9 && (text.parse::<u32>().is_ok() || text.to_lowercase().parse::<bool>().is_ok())
+            text.len() <= 6 && (text.parse::<u32>().is_ok() || text.to_lowercase().parse::<bool>().is_ok())
         };
         self.values(column).next().is_some() && self.values(column).all(is_count)
     }
@@ -137,7 +142,7 @@ impl Sample<'_> {
         if solution.is_none() && !(puzzle.is_some() && options.ignore_solutions) {
             let sure = |&at: &usize| is_called(&self.names[at], SOLUTION_NAMES) && !self.holds_counts(at);
             let hinted = |&at: &usize| {
-                has_grids(at)
+                (has_grids(at) || self.values(at).next().is_none())
                     && (names_a_solution(&self.names[at]) || mentions(&self.names[at], SOLUTION_HINTS))
             };
             solution = self.named(
@@ -221,6 +226,27 @@ impl Sample<'_> {
 }
 
 impl Columns {
+    /// Enough for a puzzle and a solution of side 25, cell by cell, and more.
+    pub const MOST: usize = 2000;
+
+    /// One column of grids, which has no name.
+    pub fn single(texts: &[&str], options: &ReadOptions) -> Result<Self> {
+        let codec = Codec::for_grids(texts, options)?;
+        codec.require_decided()?;
+        Ok(Self {
+            codec,
+            names: vec!["puzzle".into()],
+            puzzle: 0..1,
+            solution: None,
+            ignore_solution: true,
+            vacant: Vec::new(),
+        })
+    }
+
+    pub fn grid_columns(&self) -> impl Iterator<Item = usize> + use<> {
+        self.puzzle.clone().chain(self.solution.clone().unwrap_or_default())
+    }
+
     /// Decides from the names and the first rows. `None` if no column holds grids.
     pub fn choose(names: &[String], rows: &[Vec<String>], options: &ReadOptions) -> Result<Option<Self>> {
         let sample = Sample { names, rows };
@@ -242,8 +268,12 @@ impl Columns {
             } else {
                 return Ok(None);
             };
+        let open = solution.is_none() && !options.ignore_solutions && !options.names_columns();
+        let vacant = (0..names.len())
+            .filter(|at| open && !puzzle.contains(at) && sample.values(*at).next().is_none())
+            .collect();
         let names = names.iter().map(|name| name.as_str().into()).collect();
-        Ok(Some(Self { codec, names, puzzle, solution, ignore_solution: options.ignore_solutions }))
+        Ok(Some(Self { codec, names, puzzle, solution, ignore_solution: options.ignore_solutions, vacant }))
     }
 
     /// Like [`choose`](Self::choose), for a format that can be nothing but a table.
@@ -275,7 +305,7 @@ impl Columns {
         Layout {
             puzzle_column: Some(name(&self.puzzle)),
             solution_column: self.claim().as_ref().map(name),
-            other_columns: self.others().map(|at| self.names[at].to_string()).collect(),
+            has_other_columns: self.others().next().is_some(),
             ..Layout::new(format, &self.codec)
         }
     }
@@ -296,8 +326,14 @@ impl Columns {
             }
             Ok(grid)
         };
+        let late = || {
+            self.vacant
+                .iter()
+                .find(|&&at| could_be_grid(field(at)) || cells::resembles_grid(field(at), &self.codec))
+        };
+        let claim = self.claim().or_else(|| late().map(|&at| at..at + 1));
         let both = decode(self.puzzle.clone(), false)
-            .and_then(|puzzle| Ok((puzzle, self.claim().map(|span| decode(span, true)).transpose()?)));
+            .and_then(|puzzle| Ok((puzzle, claim.map(|span| decode(span, true)).transpose()?)));
         match both {
             Ok((puzzle, solution)) => records.push(line, &puzzle, solution.as_deref()),
             Err(fault) => records.push_malformed(
@@ -313,4 +349,9 @@ impl Columns {
 pub(super) fn could_be_grid(text: &str) -> bool {
     let text = text.trim();
     cells::is_scientific(text) || text.len() >= 16 && cells::shape_of(text).is_some()
+}
+
+/// The name of a column that has none.
+pub(super) fn unnamed(index: usize) -> String {
+    format!("column_{}", index + 1)
 }

@@ -4,18 +4,25 @@
 //! decode a chunk into [`Records`].
 
 mod alphabet;
+mod binary;
 mod cells;
 mod chunk;
 mod columns;
 mod field;
 mod lists;
+mod nested;
 mod open;
 mod options;
 mod records;
+pub(crate) mod replay;
+pub(crate) mod spool;
+#[cfg(test)]
+mod tests;
 mod text;
+mod unwrap;
 pub(crate) mod write;
 
-pub(crate) use alphabet::Alphabet;
+pub(crate) use alphabet::{Alphabet, digit_of};
 pub(crate) use cells::Codec;
 pub(crate) use chunk::{Chunk, Scratch};
 pub(crate) use field::{Field, Row};

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::text::{self, Stream};
+use super::text::Stream;
+use super::unwrap::{Content, Wrapped};
 use super::{Layout, ReadOptions, Reader};
 use crate::error::{Error, Result};
 
@@ -40,6 +41,8 @@ pub(crate) struct Opened {
 /// The files of some inputs, opened one at a time.
 pub(crate) struct Sources {
     waiting: VecDeque<(Input, bool)>,
+    /// What is left of the archive being read.
+    members: VecDeque<(String, Wrapped)>,
     options: ReadOptions,
     /// `None` if there is a stream among them.
     total_bytes: Option<u64>,
@@ -50,8 +53,13 @@ impl Sources {
     /// Lists folders and makes sure that every file exists, so that a typing error does not wait for a long run.
     pub fn new(inputs: Vec<Input>, options: ReadOptions) -> Result<Self> {
         options.fixed_shape()?;
-        let mut sources =
-            Self { waiting: VecDeque::new(), options, total_bytes: Some(0), bytes_read: Arc::default() };
+        let mut sources = Self {
+            waiting: VecDeque::new(),
+            members: VecDeque::new(),
+            options,
+            total_bytes: Some(0),
+            bytes_read: Arc::default(),
+        };
         for input in inputs {
             match input {
                 Input::Path(path) => sources.add_path(&path).map_err(|error| error.at(path.display()))?,
@@ -103,16 +111,40 @@ impl Sources {
     }
 
     pub fn open_next(&mut self) -> Result<Option<Opened>> {
-        let Some((input, is_member)) = self.waiting.pop_front() else { return Ok(None) };
-        let name = match &input {
-            Input::Path(path) => path.display().to_string(),
-            Input::Stream { name, .. } => name.clone(),
-        };
-        let (layout, reader) = self.open(input).map_err(|error| error.at(&name))?;
-        Ok(Some(Opened { name, is_member, layout, reader }))
+        loop {
+            let (name, wrapped, is_member) = if let Some((name, wrapped)) = self.members.pop_front() {
+                (name, wrapped, true)
+            } else if let Some((input, is_member)) = self.waiting.pop_front() {
+                let name = match &input {
+                    Input::Path(path) => path.display().to_string(),
+                    Input::Stream { name, .. } => name.clone(),
+                };
+                let wrapped = self.start(input).map_err(|error| error.at(&name))?;
+                (name, wrapped, is_member)
+            } else {
+                return Ok(None);
+            };
+            match wrapped.open(&self.options).map_err(|error| error.at(&name))? {
+                Content::Records(layout, reader) => {
+                    return Ok(Some(Opened { name, is_member, layout, reader }));
+                }
+                #[cfg(feature = "zip")]
+                Content::Members(members) if members.is_empty() => {
+                    return Err(Error::invalid("it is empty").at(name));
+                }
+                #[cfg(feature = "zip")]
+                Content::Members(members) => {
+                    let named = members
+                        .into_iter()
+                        .rev()
+                        .map(|(member, wrapped)| (format!("{name}/{member}"), wrapped));
+                    named.for_each(|member| self.members.push_front(member));
+                }
+            }
+        }
     }
 
-    fn open(&self, input: Input) -> Result<(Layout, Box<dyn Reader>)> {
+    fn start(&self, input: Input) -> Result<Wrapped> {
         let (source, file): (Box<dyn Read + Send>, _) = match input {
             Input::Stream { source, .. } => (source, None),
             Input::Path(path) => {
@@ -121,11 +153,8 @@ impl Sources {
                 (Box::new(file), seekable)
             }
         };
-        let mut stream = Stream::new(Counted { source, count: Arc::clone(&self.bytes_read) });
-        stream.fill(3)?;
-        let mark = if stream.buffer.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
-        stream.buffer.drain(..mark);
-        text::open(stream, file.map(|file| (file, mark as u64)), &self.options)
+        let stream = Stream::new(Counted { source, count: Arc::clone(&self.bytes_read) });
+        Ok(Wrapped { stream, file, layers: 0, origin: None })
     }
 }
 

@@ -12,12 +12,42 @@ named_enum! {
         Blocks = "blocks",
         Grid = "grid",
         Csv = "csv",
+        Jsonl = "jsonl",
+        Npy = "npy",
+        Parquet = "parquet",
+        Json = "json",
+        Lists = "lists",
+        Xlsx = "xlsx",
     }
 }
 
 impl Format {
     /// The formats that have a writer.
-    pub const WRITTEN: &[Self] = &[Self::Line, Self::Blocks, Self::Grid];
+    pub const WRITTEN: &[Self] =
+        &[Self::Line, Self::Blocks, Self::Grid, Self::Csv, Self::Jsonl, Self::Npy, Self::Parquet];
+
+    pub fn is_binary(self) -> bool {
+        matches!(self, Self::Npy | Self::Parquet | Self::Xlsx)
+    }
+
+    /// Whether other columns can be written beside the grids.
+    pub fn has_columns(self) -> bool {
+        matches!(self, Self::Csv | Self::Jsonl | Self::Parquet)
+    }
+
+    /// The format to write a file in. An extension that promises one which has no writer is an error.
+    pub fn for_path(path: &std::path::Path) -> Result<Self> {
+        match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+            "csv" => Ok(Self::Csv),
+            "jsonl" | "ndjson" => Ok(Self::Jsonl),
+            "npy" => Ok(Self::Npy),
+            "parquet" | "pq" => Ok(Self::Parquet),
+            other @ ("json" | "tsv" | "xlsx" | "xls" | "npz" | "gz" | "zst" | "zip") => Err(Error::invalid(
+                format_args!("there is no writer for .{other} files; choose a format with --to"),
+            )),
+            _ => Ok(Self::Line),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -32,6 +62,8 @@ pub(crate) struct ReadOptions {
     pub keep_columns: bool,
     /// Do not read claimed solutions, so that a damaged one does no harm.
     pub ignore_solutions: bool,
+    /// The most bytes that may wait in a temporary file.
+    pub spool_quota: u64,
     pub level: Level,
 }
 
@@ -46,6 +78,7 @@ impl Default for ReadOptions {
             solution_column: None,
             keep_columns: false,
             ignore_solutions: false,
+            spool_quota: super::spool::DEFAULT_QUOTA,
             level: Level::best(),
         }
     }
@@ -81,8 +114,7 @@ pub(crate) struct Layout {
     pub symbols: Option<String>,
     pub puzzle_column: Option<String>,
     pub solution_column: Option<String>,
-    /// The names of the columns that travel along.
-    pub other_columns: Vec<String>,
+    pub has_other_columns: bool,
     /// The number of records that a header promises.
     pub promised: Option<u64>,
 }
@@ -95,7 +127,7 @@ impl Layout {
             symbols: codec.alphabet.symbols(),
             puzzle_column: None,
             solution_column: None,
-            other_columns: Vec::new(),
+            has_other_columns: false,
             promised: None,
         }
     }

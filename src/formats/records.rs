@@ -33,6 +33,8 @@ pub(crate) struct Records {
     pub error: Option<(u64, Error)>,
     /// The chunk was cut inside a record, and must be read again from this offset.
     pub rewind: Option<u64>,
+    /// The text was cut without counting its lines, so parsing stops if they are too many.
+    pub cut_blindly: bool,
 }
 
 impl Default for Records {
@@ -56,6 +58,7 @@ impl Records {
             rows: Vec::new(),
             error: None,
             rewind: None,
+            cut_blindly: false,
         }
     }
 
@@ -71,6 +74,15 @@ impl Records {
         solutions.clear();
         lines.clear();
         *self = Self { puzzles, solutions, lines, ..Self::new(shape) };
+    }
+
+    /// How many records a chunk may have. A malformed one takes a grid's room, however short it is.
+    pub fn most(shape: Shape) -> usize {
+        (1 << 20) / (shape.cell_count() + 150)
+    }
+
+    pub fn is_overfull(&self) -> bool {
+        self.cut_blindly && self.malformed.len() > Self::most(self.shape)
     }
 
     pub fn len(&self) -> usize {

@@ -26,11 +26,9 @@ impl Check {
 
     /// Checks the first grid once to wake the threads, then again with the clock running.
     pub fn trace(&self, engine: &Engine) -> Result<Vec<Span>> {
-        let grid = self
-            .feed
-            .first_grid
-            .as_ref()
-            .ok_or_else(|| Error::invalid("--trace needs an input that starts with a grid"))?;
+        let grid = self.feed.first_grid.as_ref().ok_or_else(|| {
+            Error::invalid("--trace found only malformed records; run without it to see why")
+        })?;
         let strategy = engine.started(engine.strategy.resolve(true), grid.shape())?;
         strategy.scan(grid.view())?;
         strategy.trace(grid.view())

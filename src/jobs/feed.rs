@@ -93,21 +93,12 @@ pub(crate) struct Feed {
     looked_at: VecDeque<Task>,
     /// The first grid that [`holds_one_record`](Self::holds_one_record) came across.
     pub first_grid: Option<Grid>,
-    /// Overrides the records in a chunk, for tests of chunk boundaries.
-    pub chunk_records: Option<usize>,
 }
 
 impl Feed {
     /// `searching` says that records take long, so that chunks should be small.
     pub fn new(sources: Sources, searching: bool) -> Self {
-        Self {
-            sources,
-            searching,
-            current: None,
-            looked_at: VecDeque::new(),
-            first_grid: None,
-            chunk_records: None,
-        }
+        Self { sources, searching, current: None, looked_at: VecDeque::new(), first_grid: None }
     }
 
     /// Reads far enough to tell whether there is just one record.
@@ -125,7 +116,7 @@ impl Feed {
                 self.first_grid = self
                     .first_grid
                     .take()
-                    .or(first.map(|at| Grid::trusted(records.shape, records.grids().get(at))));
+                    .or(first.map(|at| Grid::trusted(records.shape, judged_part(&records, at))));
                 task.chunk = Some(records.into());
             }
             seen.push_back(task);
@@ -150,7 +141,7 @@ impl Feed {
         }
         let Some(current) = self.current.as_mut() else { return Ok(None) };
         let source = Arc::clone(&current.source);
-        let size = self.chunk_records.unwrap_or_else(|| piece_size(source.layout.shape, self.searching));
+        let size = piece_size(source.layout.shape, self.searching);
         let chunk = current.reader.next_chunk(size).map_err(|error| error.at(&source.name))?;
         if let Some(end) = chunk.as_ref().and_then(Chunk::end) {
             self.sources.bytes_read().store(current.bytes_before + end, Ordering::Relaxed);
@@ -206,6 +197,12 @@ impl Feed {
         }
         Ok(counter.reads)
     }
+}
+
+/// The grid that a verdict on the rules is about.
+fn judged_part(records: &Records, index: usize) -> &[u8] {
+    let puzzle = records.grids().get(index);
+    records.claim(index).filter(|_| crate::check::is_consistent(records.shape, puzzle)).unwrap_or(puzzle)
 }
 
 #[derive(Default)]

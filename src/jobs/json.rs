@@ -1,7 +1,5 @@
 //! The JSON lines that the command and the service share.
 
-use std::io::Write;
-
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
@@ -9,15 +7,8 @@ use super::solve::Answer;
 use super::summary::Reads;
 use super::{Outcome, Summary, unit_reports};
 use crate::check::{Conflict, Status, Verdict};
-use crate::error::Result;
+pub(crate) use crate::formats::write::{rows, write_line};
 use crate::grid::{Cell, Shape};
-
-/// A grid as a list of rows.
-pub(crate) type Rows<'a> = Vec<&'a [u8]>;
-
-pub(crate) fn rows(shape: Shape, cells: &[u8]) -> Rows<'_> {
-    cells.chunks(shape.side()).collect()
-}
 
 pub(crate) fn pair(cell: Cell) -> [usize; 2] {
     [cell.row(), cell.column()]
@@ -66,7 +57,7 @@ pub(crate) struct RecordJson<'a> {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     units: Vec<UnitJson>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    solution: Option<Rows<'a>>,
+    solution: Option<Vec<&'a [u8]>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     count: Option<u64>,
     /// What only one command adds.
@@ -143,31 +134,4 @@ pub(crate) fn reads(reads: &Reads) -> Value {
         })
     });
     described.collect()
-}
-
-/// Escapes the controls that JSON allows raw but a terminal would act on.
-struct TerminalSafe;
-
-impl serde_json::ser::Formatter for TerminalSafe {
-    fn write_string_fragment<W: ?Sized + Write>(
-        &mut self,
-        out: &mut W,
-        fragment: &str,
-    ) -> std::io::Result<()> {
-        if fragment.bytes().all(|byte| byte < 0x7f) {
-            return out.write_all(fragment.as_bytes());
-        }
-        fragment.chars().try_for_each(|symbol| match symbol.is_control() {
-            true => write!(out, "\\u{:04x}", u32::from(symbol)),
-            false => write!(out, "{symbol}"),
-        })
-    }
-}
-
-pub(crate) fn write_line(out: &mut (impl Write + ?Sized), value: &impl Serialize) -> Result<()> {
-    let mut line = Vec::with_capacity(256);
-    let mut serializer = serde_json::Serializer::with_formatter(&mut line, TerminalSafe);
-    value.serialize(&mut serializer).map_err(std::io::Error::from)?;
-    line.push(b'\n');
-    Ok(out.write_all(&line)?)
 }

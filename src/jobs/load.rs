@@ -19,6 +19,9 @@ pub(crate) fn first_grids(sources: Sources, engine: &Engine, observer: &dyn Obse
         |_| Ok(()),
         |piece, ()| {
             let grids = piece.records.grids();
+            if shape.is_none() && piece.records.claims().is_some() {
+                observer.note("only the puzzles are used, not their solutions");
+            }
             grids
                 .require_shape(*shape.get_or_insert(grids.shape))
                 .map_err(|error| error.at(piece.place(0)))?;

@@ -1,6 +1,7 @@
 //! What each command does, free of terminal and HTTP. A job feeds a sink.
 
 pub(crate) mod check;
+pub(crate) mod convert;
 mod feed;
 pub(crate) mod json;
 pub(crate) mod load;

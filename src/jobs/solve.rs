@@ -3,11 +3,13 @@
 use std::time::Instant;
 
 use super::check::{BoxAdvice, POOLED};
+use super::convert::Copier;
 use super::{Feed, Observer, Outcome, Summary};
 use crate::check::Counts;
 use crate::engine::{Answers, Ask, Engine};
 use crate::error::Result;
-use crate::formats::Sources;
+use crate::formats::write::Entry;
+use crate::formats::{Field, Format, Row, Sources};
 
 /// One puzzle and what came of it.
 #[derive(Clone, Copy)]
@@ -15,6 +17,32 @@ pub(crate) struct Answer<'a> {
     pub outcome: Outcome<'a>,
     pub solution: Option<&'a [u8]>,
     pub count: Option<u64>,
+    counting: bool,
+}
+
+impl Answer<'_> {
+    /// A format with columns gets the whole record and its status. The others get the solution, the
+    /// count or the status.
+    pub fn write(self, copier: &mut Copier<'_>, format: Format, observer: &dyn Observer) -> Result<()> {
+        let Outcome { piece, index, .. } = self.outcome;
+        let (shape, status, damage) =
+            (self.outcome.shape(), self.outcome.status(), piece.records.damage(index));
+        if let Some(damage) = damage {
+            observer.note(&format!("{}: {status}: {}", piece.place(index), damage.message));
+        }
+        let count = self.count.map(|count| count.to_string());
+        if !format.has_columns() {
+            let puzzle = self.solution.ok_or(count.as_deref().unwrap_or(status.name()));
+            return copier.write(Entry { shape, puzzle, solution: None, others: &[] }, observer);
+        }
+        let is_ours = |name: &str| name == "status" || name == "count" && self.counting;
+        let mut others: Row =
+            piece.records.row(index).iter().filter(|(name, _)| !is_ours(name)).cloned().collect();
+        others.push(("status".into(), Field::Text(status.to_string())));
+        others.extend(self.counting.then(|| ("count".into(), count.map_or(Field::Null, Field::Json))));
+        let puzzle = damage.map_or(Ok(self.outcome.puzzle()), |damage| Err(damage.text.as_str()));
+        copier.write(Entry { shape, puzzle, solution: self.solution, others: &others }, observer)
+    }
 }
 
 pub(crate) struct Solve {
@@ -51,6 +79,7 @@ impl Solve {
                         outcome,
                         solution: answers.solution(outcome.index),
                         count: answers.count(outcome.index),
+                        counting: self.ask.count.is_some(),
                     })
                 })
             },

@@ -29,7 +29,7 @@ pub(crate) struct Read {
 
 impl Reads {
     pub fn add(&mut self, source: &Source, skipped_lines: u64) {
-        let layout = Layout { promised: None, other_columns: Vec::new(), ..source.layout.clone() };
+        let layout = Layout { promised: None, ..source.layout.clone() };
         match self.0.iter_mut().find(|read| read.layout == layout) {
             Some(read) => {
                 (read.files, read.skipped_lines) = (read.files + 1, read.skipped_lines + skipped_lines)

@@ -85,10 +85,13 @@ impl Scan for Rayon {
 
     fn scan(&self, grids: Grids<'_>) -> Result<Findings> {
         let size = grids.len().div_ceil(4 * self.threads.count()).clamp(1, 4096);
-        let scan = |range| Ok(check::scan(self.level, grids.slice(range)));
+        // Even one grid enters the pool, or a race would show the caller's thread under this name.
+        let pieces = grids.cells.par_chunks(size * grids.shape.cell_count());
+        let scan = |cells| check::scan(self.level, Grids { cells, ..grids });
         let mut findings = Findings::default();
         self.threads
-            .map_ranges(grids.len(), size, scan)?
+            .pool()?
+            .install(|| pieces.map(scan).collect::<Vec<_>>())
             .into_iter()
             .for_each(|piece| findings.append(piece));
         Ok(findings)

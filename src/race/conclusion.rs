@@ -17,6 +17,9 @@ pub(crate) fn series<'a>(timings: impl IntoIterator<Item = &'a Timing>) -> Vec<(
 }
 
 pub(super) fn draw(timings: &[Timing]) -> Vec<String> {
+    if timings.iter().any(|timing| timing.time.confidence < 0.95) {
+        return vec!["These are too few runs to compare anything; use at least 6.".to_owned()];
+    }
     let of = |sweep| timings.iter().filter(move |timing| timing.setup.sweep == sweep);
     let mut sentences = race(of(Sweep::Race).collect());
     for sweep in [Sweep::Threads, Sweep::Sharing] {
@@ -89,7 +92,11 @@ fn best_thread_count((name, points): &(String, Vec<&Timing>)) -> Option<String> 
     // More threads must show a gain that stands clear of the noise.
     let best = points.iter().find(|fewer| !best.time.is_below(&fewer.time))?;
     let threads = counted(best.setup.point as u64, "thread");
-    Some(format!("At side {}, {name} gains nothing past {threads}, where it is {}.", best.side, against_one_thread(best)))
+    Some(format!(
+        "At side {}, {name} gains nothing past {threads}, where it is {}.",
+        best.side,
+        against_one_thread(best)
+    ))
 }
 
 /// For each strategy, the point from which it beats one thread at every later point.
@@ -116,7 +123,7 @@ fn thresholds<'a>(
     }
     if !never.is_empty() {
         sentences.push(format!(
-            "At no {axis} up to {} is one thread beaten by {}.",
+            "At no {axis} up to {} is {} shown to beat one thread.",
             grouped(last as u64),
             list(never, "or")
         ));
@@ -131,8 +138,11 @@ fn early_exit(timings: &[&Timing]) -> Vec<String> {
             .iter()
             .filter(|timing| !timing.setup.early_exit && timing.setup.entrant == early[0].setup.entrant);
         let pairs: Vec<_> = early.iter().zip(full).collect();
-        let gains: Vec<_> =
-            pairs.iter().rev().take_while(|(early, full)| early.time.is_below(&full.time)).collect();
+        let gains: Vec<_> = pairs
+            .iter()
+            .rev()
+            .take_while(|(early, full)| early.invalid > 0 && early.time.is_below(&full.time))
+            .collect();
         match (gains.last(), gains.first()) {
             (Some((from, _)), Some((early, full))) => format!(
                 "Early exit pays for {name} from {}% invalid grids on, and is {}× as fast at {}%.",
@@ -182,7 +192,7 @@ mod tests {
     #[test]
     fn a_threshold_needs_every_later_point_and_no_overlap() {
         assert_eq!(sweep([20.0, 5.0, 4.0]), ["workers beats one thread from side 9 on."]);
-        assert_eq!(sweep([20.0, 9.0, 9.0]), ["At no side up to 16 is one thread beaten by workers."]);
+        assert_eq!(sweep([20.0, 9.0, 9.0]), ["At no side up to 16 is workers shown to beat one thread."]);
         assert_eq!(
             sweep([5.0, 20.0, 20.0]),
             ["workers beats one thread at side 4, and is not shown to elsewhere."]

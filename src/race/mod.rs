@@ -20,6 +20,8 @@ use crate::parallel::{Scan, Span, Threads, WorkerPool};
 pub(crate) struct Results {
     pub timings: Vec<Timing>,
     pub conclusions: Vec<String>,
+    /// The race itself was not on the user's grids.
+    pub built_in: bool,
     pub machine: String,
     pub method: String,
     /// The workers on the first grid.
@@ -38,6 +40,7 @@ pub(crate) fn run(
     given: Option<Batch>,
     progress: impl Fn(usize, usize),
 ) -> Result<Results> {
+    let built_in = given.is_none();
     let heats = plan::heats(settings, given)?;
     let mut timings = Vec::new();
     for (done, heat) in heats.iter().enumerate() {
@@ -49,7 +52,14 @@ pub(crate) fn run(
     let pool = WorkerPool::new(first.shape)?;
     pool.scan(first)?;
     let (conclusions, timeline) = (conclusion::draw(&timings), pool.trace(first)?);
-    Ok(Results { timings, conclusions, machine: machine(settings), method: method(settings.runs), timeline })
+    Ok(Results {
+        timings,
+        conclusions,
+        built_in,
+        machine: machine(settings),
+        method: method(settings.runs),
+        timeline,
+    })
 }
 
 fn machine(settings: &Settings) -> String {

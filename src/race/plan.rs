@@ -14,7 +14,7 @@ use crate::words::named_enum;
 named_enum! {
     /// What varies among a set of timings.
     pub(crate) enum Sweep {
-        Race = "none",
+        Race = "race",
         Threads = "threads",
         Sharing = "sharing",
         Batch = "batch",
@@ -32,6 +32,16 @@ impl Sweep {
             Self::Batch => "Grids per message",
             Self::Side => "Grid side",
             Self::Invalid => "Early exit, by share of invalid grids",
+        }
+    }
+
+    pub fn remark(self) -> &'static str {
+        match self {
+            Self::Race | Self::Threads | Self::Batch => "On the grids of the race.",
+            Self::Sharing | Self::Invalid => "On built-in grids of side 225.",
+            Self::Side => {
+                "On built-in grids: 4,096 of the small ones, down to 16 of the large. threads-27 and workers use 3N threads."
+            }
         }
     }
 
@@ -120,7 +130,7 @@ const LARGE_SIDE: usize = 225;
 /// One built-in grid in this many is invalid.
 const INVALID_EVERY: usize = 16;
 
-/// Complete grids with `percent` of them broken at even distances, so that any prefix is a fair sample.
+/// Complete grids with `percent` of them broken, at even distances.
 fn built_in(shape: Shape, count: usize, percent: f64) -> Result<Rc<Batch>> {
     let (mut rng, base, mut cells) = (Rng::with_seed(27), pattern(shape), Vec::new());
     for index in 0..count {
@@ -140,7 +150,7 @@ fn usual_grids(shape: Shape) -> Result<Rc<Batch>> {
 }
 
 pub(super) fn heats(settings: &Settings, given: Option<Batch>) -> Result<Vec<Heat>> {
-    use Strategy::{Chunk, Cyclic, Dynamic, Rayon, Sequential, Workers};
+    use Strategy::{Chunk, Cyclic, Dynamic, Rayon, Workers};
 
     let wanted = |sweep| match settings.sweeps.as_slice() {
         [] => given.is_none() || matches!(sweep, Sweep::Threads | Sweep::Batch),
@@ -161,7 +171,13 @@ pub(super) fn heats(settings: &Settings, given: Option<Batch>) -> Result<Vec<Hea
         let mut add = |grids: Rc<Batch>, point, entrants: &[Entrant], vary: &dyn Fn(Setup) -> Vec<Setup>| {
             let entered =
                 |entrant: &&Entrant| settings.entrants.is_empty() || settings.entrants.contains(entrant);
-            let rivals = entrants.iter().filter(entered).filter(|entrant| **entrant != Entrant::SEQUENTIAL);
+            let runs_kernel =
+                grids.view().shape == Shape::CLASSIC && !matches!(settings.level, Level::Scalar);
+            let rivals = entrants
+                .iter()
+                .filter(entered)
+                .filter(|entrant| runs_kernel || !entrant.kernel)
+                .filter(|entrant| **entrant != Entrant::SEQUENTIAL);
             let setup = |&entrant| Setup {
                 sweep,
                 point,
@@ -189,7 +205,9 @@ pub(super) fn heats(settings: &Settings, given: Option<Batch>) -> Result<Vec<Hea
                 }
             }
             Sweep::Batch => {
-                for size in [1, 4, 16, 64, 256, 1024, 4096].into_iter().filter(|&size| size <= grids.len()) {
+                for size in
+                    [1, 4, 16, 64, 256, 1024, 4096].into_iter().filter(|&size| size.max(4) <= grids.len())
+                {
                     let entrants = [Workers, Rayon].map(Entrant::plain);
                     add(Rc::clone(&grids), size, &entrants, &|setup| {
                         vec![Setup { batch: Some(size), ..setup }]
@@ -204,14 +222,16 @@ pub(super) fn heats(settings: &Settings, given: Option<Batch>) -> Result<Vec<Hea
                 }
             }
             Sweep::Invalid => {
+                let spawning =
+                    settings.entrants.iter().copied().filter(|entrant| !entrant.strategy.takes_batches());
+                let entrants = if settings.entrants.is_empty() {
+                    vec![Entrant::plain(Dynamic)]
+                } else {
+                    spawning.collect()
+                };
                 for percent in [0, 25, 50, 75, 100] {
                     let both = |setup| vec![setup, Setup { early_exit: true, ..setup }];
-                    add(
-                        built_in(large, 16, percent as f64)?,
-                        percent,
-                        &[Sequential, Dynamic].map(Entrant::plain),
-                        &both,
-                    );
+                    add(built_in(large, 8, percent as f64)?, percent, &entrants, &both);
                 }
             }
         }

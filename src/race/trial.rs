@@ -75,7 +75,7 @@ fn time(
     for (setup, strategy) in entries {
         let mut runner = Runner { setup, strategy, grids, repeats: 1, readings: Vec::new() };
         runner.calibrate(meter)?;
-        runner.verify(reference)?;
+        runner.verify(grids, reference)?;
         runners.push(runner);
     }
     // Each round starts one further on, so that no strategy always follows the same other one.
@@ -124,17 +124,21 @@ impl Runner<'_> {
         }
     }
 
-    fn verify(&self, reference: &Findings) -> Result<()> {
-        let marks = &reference.marks[..self.grids.len()];
-        let agrees = if self.setup.early_exit {
-            let verdicts = self.strategy.consistent(self.grids)?;
-            verdicts.into_iter().eq(marks.iter().map(|marks| !marks.has(Marks::REPEAT)))
-        } else {
-            let mut findings = Findings::default();
-            self.calls().try_for_each(|grids| self.strategy.scan(grids).map(|more| findings.append(more)))?;
-            let repeats = reference.repeats.iter().take_while(|repeat| repeat.grid < marks.len());
-            findings.marks == marks && findings.repeats.iter().eq(repeats)
-        };
+    /// A short prefix may hold no invalid grid, so the first few of those are checked as well.
+    fn verify(&self, all: Grids<'_>, reference: &Findings) -> Result<()> {
+        let beyond = (self.grids.len()..all.len()).filter(|&index| reference.marks[index].has(Marks::REPEAT));
+        let mut agrees = true;
+        for grids in self.calls().chain(beyond.take(2).map(|index| all.slice(index..index + 1))) {
+            let expected = Findings::unit_by_unit(grids);
+            agrees &= match self.setup.early_exit {
+                true => self
+                    .strategy
+                    .consistent(grids)?
+                    .into_iter()
+                    .eq(expected.marks.iter().map(|marks| !marks.has(Marks::REPEAT))),
+                false => self.strategy.scan(grids)? == expected,
+            };
+        }
         let fault = || {
             Error::invalid(format_args!("{} disagrees with sequential, which is a bug", self.setup.label()))
         };

@@ -7,15 +7,17 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 use crate::error::{Error, Result};
 use crate::race::nanoseconds;
 
-/// The Okabe–Ito colours, which stay apart under the common kinds of colour blindness.
-const PALETTE: [RGBColor; 7] = [
+/// The Okabe–Ito colours, a wine red and a grey, which stay apart under the common kinds of colour blindness.
+const PALETTE: [RGBColor; 9] = [
+    RGBColor(40, 40, 40),
     RGBColor(0, 114, 178),
     RGBColor(230, 159, 0),
     RGBColor(0, 158, 115),
     RGBColor(213, 94, 0),
     RGBColor(204, 121, 167),
     RGBColor(86, 180, 233),
-    RGBColor(60, 60, 60),
+    RGBColor(136, 34, 85),
+    RGBColor(153, 153, 153),
 ];
 const GRID: RGBColor = RGBColor(225, 229, 235);
 const WIDTH: u32 = 900;
@@ -95,16 +97,18 @@ pub(crate) fn dots(title: &str, axis: &str, rows: &[(String, Time, usize, String
     })
 }
 
-/// Times along a sweep, with the points evenly spaced. Series differ in colour and, past the seventh, in dashes.
-pub(crate) fn lines(
-    title: &str,
-    axis: &str,
-    points: &[String],
-    series: &[(String, Vec<Time>)],
-) -> Result<Svg> {
+pub(crate) struct Series {
+    pub name: String,
+    pub colour: usize,
+    pub dashed: bool,
+    pub times: Vec<Time>,
+}
+
+/// Times along a sweep, with the points evenly spaced.
+pub(crate) fn lines(title: &str, axis: &str, points: &[String], series: &[Series]) -> Result<Svg> {
     svg(title, 420, |area| {
         let (area, legend) = area.split_horizontally(WIDTH - 240);
-        let range = decades(series.iter().flat_map(|(_, times)| times.iter().copied()));
+        let range = decades(series.iter().flat_map(|each| each.times.iter().copied()));
         let mut builder = ChartBuilder::on(&area);
         builder.margin_top(10).x_label_area_size(50).y_label_area_size(85);
         let mut chart =
@@ -120,10 +124,9 @@ pub(crate) fn lines(
             .x_label_formatter(&point)
             .y_label_formatter(&tick);
         mesh.label_style((FONT, 16)).draw()?;
-        for (number, (name, times)) in series.iter().enumerate() {
-            // The baseline comes first, and is the dark one.
-            let style = PALETTE[(number + PALETTE.len() - 1) % PALETTE.len()].filled().stroke_width(2);
-            let gap = if number < PALETTE.len() { 0 } else { 5 };
+        for (number, Series { name, colour, dashed, times }) in series.iter().enumerate() {
+            let style = PALETTE[colour % PALETTE.len()].filled().stroke_width(2);
+            let gap = if *dashed { 5 } else { 0 };
             let placed = || times.iter().enumerate().map(|(at, time)| (SegmentValue::CenterOf(at), time));
             let path = placed().map(|(x, time)| (x, time.median));
             if gap == 0 {

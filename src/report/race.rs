@@ -7,8 +7,8 @@ use super::chart::{self, Svg, Time};
 use super::page::Page;
 use super::trace::microseconds;
 use crate::error::Result;
-use crate::race::{Results, Sweep, Timing, nanoseconds, series, three_digits};
-use crate::words::grouped;
+use crate::race::{Entrant, Results, Sweep, Timing, nanoseconds, series, three_digits};
+use crate::words::{counted, grouped};
 
 pub(crate) const PREFIX_NOTE: &str = "* timed on a prefix of the grids, as it is slow.";
 
@@ -45,14 +45,19 @@ fn starred(text: String, timing: &Timing) -> String {
 }
 
 fn ratio(timing: &Timing) -> String {
-    let alike = !timing.setup.is_baseline() && !timing.time.differs_from(&timing.baseline);
+    let alike = timing.time.confidence >= 0.95
+        && !timing.setup.is_baseline()
+        && !timing.time.differs_from(&timing.baseline);
     format!("{}{}×", if alike { "≈" } else { "" }, three_digits(timing.ratio()))
 }
 
 pub(crate) fn race_title(results: &Results) -> String {
     let first = &results.timings[0];
-    let (grids, invalid) = (grouped(first.available as u64), grouped(first.invalid as u64));
-    format!("Checking {grids} grids of side {}, {invalid} of them invalid", first.side)
+    let (grids, invalid) = (
+        counted(first.available as u64, if results.built_in { "built-in grid" } else { "grid" }),
+        grouped(first.invalid as u64),
+    );
+    format!("Checking {grids} of side {}, {invalid} of them invalid", first.side)
 }
 
 pub(crate) fn race_table(results: &Results) -> Table {
@@ -109,7 +114,7 @@ fn time(timing: &Timing) -> Time {
 pub(crate) fn chart(results: &Results) -> Result<Svg> {
     let row = |timing: &Timing| {
         let (name, kernel) = (timing.setup.label(), timing.setup.entrant.kernel);
-        let colour = if timing.setup.is_baseline() { 6 } else { usize::from(kernel) };
+        let colour = if timing.setup.is_baseline() { 0 } else { 1 + usize::from(kernel) };
         let remark = format!("{}, {}", nanoseconds(timing.time.median), ratio(timing));
         (
             starred(name, timing),
@@ -140,11 +145,21 @@ pub(crate) fn page(results: &Results) -> Result<String> {
         } else {
             format!("{} (side {})", sweep.title(), timings[0].side)
         };
-        let times = |(name, timings): (String, Vec<&Timing>)| (name, timings.into_iter().map(time).collect());
+        let times = |(name, timings): (String, Vec<&Timing>)| {
+            let setup = timings[0].setup;
+            let number = Entrant::all().iter().position(|entrant| *entrant == setup.entrant).unwrap_or(0);
+            chart::Series {
+                name,
+                colour: number,
+                dashed: setup.early_exit,
+                times: timings.into_iter().map(time).collect(),
+            }
+        };
         let series: Vec<_> = series(timings).into_iter().map(times).collect();
         page.heading(sweep.title())
             .chart(&chart::lines(&title, sweep.axis(), &table.headings[1..], &series)?)
             .table(&table);
+        page.paragraph(sweep.remark());
     }
     let spans = results.timeline.iter().take(MOST_THREADS_DRAWN);
     let rows: Vec<_> = spans

@@ -7,7 +7,7 @@ fn given_grids_are_raced_and_drawn() {
     let run = folder.run(
         "compare grids.txt --runs 6 --strategy workers --strategy simd --json --chart c.svg --report r.html",
     );
-    let timings: Vec<_> = run.objects().into_iter().filter(|line| line["sweep"] == "none").collect();
+    let timings: Vec<_> = run.objects().into_iter().filter(|line| line["sweep"] == "race").collect();
     assert_eq!(
         timings.iter().map(|line| &line["strategy"]).collect::<Vec<_>>(),
         ["sequential", "workers", "simd"]
@@ -22,7 +22,7 @@ fn every_sweep_has_figures_in_csv() {
     let run = Folder::new().run("compare --runs 1 --strategy dynamic --strategy rayon --to csv");
     let mut sweeps: Vec<&str> = run.lines().iter().map(|line| line.split(',').next().unwrap()).collect();
     sweeps.dedup();
-    assert_eq!(sweeps, ["sweep", "none", "threads", "sharing", "batch", "side", "invalid"]);
+    assert_eq!(sweeps, ["sweep", "race", "threads", "sharing", "batch", "side", "invalid"]);
 }
 
 #[test]

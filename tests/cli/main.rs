@@ -4,5 +4,6 @@ mod bad_input;
 mod check;
 mod compare;
 mod docs;
+mod files;
 mod solve;
 mod support;

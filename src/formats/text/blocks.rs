@@ -208,7 +208,13 @@ impl Blocks {
     fn decode(&self, rows: &[Row]) -> Decoded<Vec<u8>> {
         let (codec, side) = (&self.classifier.codec, self.side());
         if rows.len() != side {
-            let hint = if rows.len() > side { "" } else { "; a row is missing" };
+            let hint = match self.framer.has_cut_by_count {
+                true => {
+                    "; no gaps stand between the grids, so the fault may be above, and the verdicts since then wrong"
+                }
+                false if rows.len() < side => "; a row is missing",
+                false => "",
+            };
             return Err(format!(
                 "{}, expected {side}{hint}",
                 crate::words::counted(rows.len() as u64, "row")
@@ -237,7 +243,8 @@ impl Reader for BlockReader {
             return Ok(None);
         }
         let shape = self.blocks.classifier.codec.shape;
-        let Some(text) = self.stream.take((records * 2 * shape.cell_count()).min(256 * 1024), <[u8]>::len)?
+        let Some(text) =
+            self.stream.take((records * 2 * shape.cell_count()).min(256 * 1024), shape, <[u8]>::len)?
         else {
             return Ok(Some(Records::failed(shape, self.blocks.line + 1, record_too_long()).into()));
         };

@@ -2,6 +2,7 @@
 //! of a grid is a record, so that damage is reported and shifts nothing.
 
 use crate::formats::Codec;
+use crate::formats::alphabet::is_blank;
 use crate::formats::cells::{self, resembles_grid, separates};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,7 +15,7 @@ pub(super) enum Class {
 }
 
 /// Without white space, a stray byte-order mark or the end-of-file mark of DOS around it.
-pub(super) fn trim(line: &str) -> &str {
+pub(in crate::formats) fn trim(line: &str) -> &str {
     line.trim_matches(|symbol: char| {
         symbol.is_whitespace() || matches!(symbol, '\u{feff}' | '\u{200b}' | '\x1a')
     })
@@ -22,7 +23,10 @@ pub(super) fn trim(line: &str) -> &str {
 
 pub(super) fn is_comment(line: &str) -> bool {
     let line = trim(line).trim_start_matches('"');
-    line.starts_with(['#', '%']) || line.starts_with("//")
+    let spreadsheet_error = || {
+        ["#VALUE!", "#N/A", "#NUM!", "#REF!", "#DIV/0!", "#NAME?"].iter().any(|error| line.starts_with(error))
+    };
+    line.starts_with(['#', '%']) && !spreadsheet_error() || line.starts_with("//")
 }
 
 pub(super) fn without_comment(line: &str) -> &str {
@@ -34,6 +38,7 @@ pub(super) struct Classifier {
     pub codec: Codec,
     /// Of the blanks that also draw rulers, those that this file does not use as blanks.
     rulers: Vec<char>,
+    underscore_blanks: bool,
     /// How many cells a line of this file has.
     width: usize,
 }
@@ -47,14 +52,10 @@ impl Classifier {
         let used = |symbol: char| {
             groups.iter().filter(has_digit).flatten().any(|cell| cell.starts_with(symbol) && cell.len() == 1)
         };
-        let doubtful: &[char] = if width == codec.shape.side() {
-            &['-', '*', '_', '—', '–']
-        } else {
-            &['-', '*', '—', '–']
-        };
+        let doubtful = ['-', '*', '—', '–'];
         let any_digit = groups.iter().any(|group| has_digit(&group));
-        let rulers = doubtful.iter().copied().filter(|&symbol| any_digit && !used(symbol)).collect();
-        Self { codec, rulers, width }
+        let rulers = doubtful.into_iter().filter(|&symbol| any_digit && !used(symbol)).collect();
+        Self { underscore_blanks: used('_'), codec, rulers, width }
     }
 
     pub fn classify(&self, line: &str) -> Class {
@@ -80,11 +81,10 @@ impl Classifier {
         let drawn = line.contains(['-', '=', '─', '━', '═']);
         let own_symbols =
             marks().any(|symbol| self.codec.alphabet.of_char(symbol).is_some_and(|digit| digit > 0));
-        if whole || own_symbols || line.contains(['.', '·', '?']) && !drawn {
-            Class::Cells
-        } else {
-            Class::Ruler
-        }
+        let blanks =
+            (line.contains(['.', '·', '?']) || self.underscore_blanks && line.contains('_')) && !drawn;
+        let debris = marks().any(|symbol| !symbol.is_ascii_punctuation() && !is_blank(symbol));
+        if whole || own_symbols || blanks || debris { Class::Cells } else { Class::Ruler }
     }
 
     fn is_words(&self, line: &str) -> bool {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::blocks::{BlockReader, Blocks, Habits, header_numbers};
 use super::classify::{Class, Classifier, is_comment, trim};
-use super::line::{Lines, NAME_COLUMN, REMARK_COLUMN, around_cells, ends_token};
+use super::line::{Lines, around_cells, ends_token};
 use super::rows::{self, RowStyle, counts_up, frequent, is_bar};
 use super::stream::{LineReader, Spans};
 use super::{Stream, Syntax, lines, split_line, table_header};
@@ -15,6 +15,7 @@ use crate::formats::alphabet::MOST_SYMBOLS;
 use crate::formats::cells::{characters, commonest, tokens};
 use crate::formats::chunk::PAGE;
 use crate::formats::field::decode_text;
+use crate::formats::nested::CodeReader;
 use crate::formats::{Codec, Format, Layout, RECORD_LIMIT, ReadOptions, Reader, Records};
 use crate::grid::Shape;
 
@@ -60,7 +61,22 @@ pub(in crate::formats) fn open(
     let content = lines.iter().copied().filter(|line| !trim(line).is_empty() && !is_comment(line)).collect();
     let is_whole = stream.ended && text.len() == stream.buffer.len();
     let sample = Sample { text: &text, is_whole, lines, content, fixed: options.fixed_shape()?, options };
-    let Reading { codec, layout, start, parser, .. } = sample.best_reading()?;
+    let best = sample.best_reading();
+    // A table may hold lists in its fields, and a line of cells a remark in brackets.
+    let convincing = |best: &Reading| {
+        best.score > 0.0
+            && (best.layout.format == Format::Csv || 2.0 * best.score >= sample.content.len() as f64)
+    };
+    if options.from == Some(Format::Lists) || options.from.is_none() && !best.as_ref().is_ok_and(convincing) {
+        let found = CodeReader::probe(&stream.buffer, options)?;
+        if let Some(codec) =
+            found.or(options.from.map(|_| Codec::numeric(sample.fixed.unwrap_or(Shape::CLASSIC))))
+        {
+            codec.require_decided()?;
+            return Ok((Layout::new(Format::Lists, &codec), Box::new(CodeReader::new(stream, codec))));
+        }
+    }
+    let Reading { codec, layout, start, parser, .. } = best?;
     codec.require_decided()?;
 
     stream.buffer.drain(..start);
@@ -96,7 +112,9 @@ fn sample_of(stream: &mut Stream) -> Result<Vec<u8>> {
         stream.fill(length)?;
         let text = stream.whole_lines(length);
         let (mut rest, mut wanted, mut found) = (text, 100, 0);
-        while found < wanted && !rest.is_empty() {
+        // Lines that are not grids are bounded too, as each costs memory in every trial reading.
+        let mut patience = 60_000usize;
+        while found < wanted && patience > 0 && !rest.is_empty() {
             let (line, after) = split_line(rest);
             let marks = line.iter().filter(|byte| byte.is_ascii_digit() || **byte == b'.').count();
             if marks >= 4 && !line.starts_with(b"#") {
@@ -105,9 +123,13 @@ fn sample_of(stream: &mut Stream) -> Result<Vec<u8>> {
                     line.split(|byte| b" \t,;".contains(byte)).filter(|token| !token.is_empty()).count();
                 wanted = wanted.max(if numbers <= 2 * Shape::MAX_SIDE { numbers + 20 } else { 0 });
             }
+            let short = marks < 4
+                && !line.starts_with(b"#")
+                && line.trim_ascii().first().is_some_and(u8::is_ascii_digit);
+            patience = patience.saturating_sub(if short { 200 } else { 1 });
             rest = after;
         }
-        let enough = found >= wanted || length >= 256 * 1024 && found > 0 && wanted == 100;
+        let enough = found >= wanted || patience == 0 || length >= 256 * 1024 && found > 0 && wanted == 100;
         if enough || length > RECORD_LIMIT || stream.ended && length >= stream.buffer.len() {
             return Ok(text[..text.len() - rest.len()].to_vec());
         }
@@ -248,6 +270,7 @@ impl Sample<'_> {
 
     fn try_out(&self, syntax: &dyn Syntax, start: usize) -> (f64, Records) {
         let mut records = Records::new(syntax.shape());
+        records.cut_blindly = true;
         syntax.parse(&self.text[start..], &mut records);
         ((records.len() - records.malformed.len()) as f64, records)
     }
@@ -288,11 +311,7 @@ impl Sample<'_> {
         let mut layout = Layout { promised: numbers.first().copied(), ..Layout::new(Format::Line, &codec) };
         layout.solution_column =
             (claims > 0 && !self.options.ignore_solutions).then(|| "second grid".to_owned());
-        let in_use = |name: &&str| {
-            (0..records.len()).any(|index| records.row(index).iter().any(|(column, _)| &**column == *name))
-        };
-        layout.other_columns =
-            [NAME_COLUMN, REMARK_COLUMN].into_iter().filter(in_use).map(String::from).collect();
+        layout.has_other_columns = (0..records.len()).any(|index| !records.row(index).is_empty());
         Ok(Reading { score, codec, layout, start, parser: Parser::ByLine(Arc::new(syntax)) })
     }
 
@@ -360,17 +379,27 @@ impl Sample<'_> {
         let codec = Codec::infer(shape, &groups, self.options)?;
         let fitting = groups.iter().filter(|cells| codec.push_cells(cells, &mut Vec::new()).is_ok()).count();
         let classifier = || Classifier::new(codec.clone(), side, &groups);
+        let is_size =
+            |number: &u64| [side, shape.box_rows(), shape.box_columns()].contains(&(*number as usize));
+        // Any other few numbers are what is left of a row.
+        let explained = |numbers: Vec<u64>| match numbers[..] {
+            [_] => true,
+            [first, second] => [first, second, first * second].contains(&(side as u64)),
+            _ => numbers.iter().all(is_size),
+        };
         let is_header = |line: &str| {
-            header_numbers(line).is_some()
+            header_numbers(line).is_some_and(explained)
                 && (!is_row(line) || matches!(plain.style, RowStyle::Fixed(_)) && line.len() < 3)
         };
-        let (start, numbers) = self.number_lines(&classifier(), 2, is_header);
+        let (mut start, mut numbers) = self.number_lines(&classifier(), 2, is_header);
+        if numbers.len() > 1 && !numbers.iter().any(is_size) {
+            (start, numbers) = self.number_lines(&classifier(), 1, is_header);
+        }
         let lines_before = lines(&self.text[..start]).count();
         let number_titles =
             !numbers.is_empty() && self.lines[lines_before..].iter().any(|line| is_header(line));
-        let is_size =
-            |number: &u64| [side, shape.box_rows(), shape.box_columns()].contains(&(*number as usize));
-        let promised = numbers.last().copied().filter(|_| !number_titles && !numbers.iter().any(is_size));
+        let promised =
+            numbers.last().copied().filter(|_| !number_titles && numbers.len() == 1 && !is_size(&numbers[0]));
 
         for habits in self.variations(Habits { number_titles, ..plain.clone() }) {
             let blocks = || Blocks::new(classifier(), habits.clone(), lines_before as u64);
@@ -383,6 +412,8 @@ impl Sample<'_> {
                 if 2 * fitting >= side { fitting.saturating_sub(whole().count() * side) } else { 0 };
             let score =
                 grids * side as f64 + 0.25 * loose_rows as f64 - 0.01 * records.malformed.len() as f64;
+            // A 9×9 grid with an empty row above it and an empty column beside it is no 10×10 grid.
+            let score = if side == 10 { 0.85 * score } else { score };
             let layout = Layout { promised, ..Layout::new(Format::Blocks, &codec) };
             readings.push(Reading {
                 score,

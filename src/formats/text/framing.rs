@@ -11,6 +11,8 @@ pub(super) struct Framer<R> {
     pending: Vec<R>,
     paragraph: Vec<R>,
     empty_lines: usize,
+    /// Some grid was cut from a longer paragraph by counting rows alone.
+    pub has_cut_by_count: bool,
     /// The rows of each finished grid: `side` of them unless it is damaged.
     pub finished: Vec<Vec<R>>,
 }
@@ -23,6 +25,7 @@ impl<R> Framer<R> {
             pending: Vec::new(),
             paragraph: Vec::new(),
             empty_lines: 0,
+            has_cut_by_count: false,
             finished: Vec::new(),
         }
     }
@@ -43,6 +46,7 @@ impl<R> Framer<R> {
         // Only now is it certain that the first grid is not one with rows to spare.
         if self.paragraph.len() == 2 * self.side {
             self.flush();
+            self.has_cut_by_count = true;
             let rest = self.paragraph.split_off(self.side);
             self.finished.push(std::mem::replace(&mut self.paragraph, rest));
         }

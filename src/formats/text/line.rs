@@ -13,8 +13,8 @@ use crate::formats::{Field, ReadOptions, Records};
 use crate::grid::Shape;
 use crate::simd::vectorized;
 
-pub(super) const NAME_COLUMN: &str = "name";
-pub(super) const REMARK_COLUMN: &str = "remark";
+const NAME_COLUMN: &str = "name";
+const REMARK_COLUMN: &str = "remark";
 
 pub(super) struct Lines {
     pub classifier: Classifier,
@@ -45,6 +45,9 @@ impl Syntax for Lines {
             if quick && records.solutions.is_empty() {
                 text =
                     vectorized!(self.options.level, simd => take_bare_grids(simd, text, records), else text);
+            }
+            if records.is_overfull() {
+                return false;
             }
             let Some(line) = take_line(&mut text, records) else { return true };
             self.parse_line(&decode_text(line), records);
@@ -143,12 +146,12 @@ impl Lines {
             codec.decode_claim(last, parts.solution.insert(Vec::new()))?;
         }
         (parts.name, parts.remark) = (&line[..offset(first)], &line[offset(last) + last.len()..]);
-        let cut_solution = parts.remark.strip_prefix(',').filter(|rest| {
-            rest.len() > 2 * codec.shape.side()
-                && rest.chars().all(|symbol| codec.alphabet.of_char(symbol).is_some())
-        });
-        if let Some(rest) = cut_solution.filter(|_| grids.len() == 1 && !self.options.ignore_solutions) {
-            codec.decode_claim(rest, &mut Vec::new())?;
+        // A solution that is cut short, or has its cells apart, is no remark.
+        let rest = without_comment(parts.remark).trim_matches(separates);
+        let packed: String = cells::tokens(rest).collect();
+        if grids.len() == 1 && !self.options.ignore_solutions && cells::is_fragment(&packed, codec) {
+            codec.decode_claim(rest, parts.solution.insert(Vec::new()))?;
+            parts.remark = "";
         }
         Ok(parts)
     }

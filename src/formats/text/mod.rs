@@ -10,8 +10,9 @@ mod stream;
 mod table;
 mod table_header;
 
+pub(super) use classify::trim;
 pub(super) use detect::open;
-pub(super) use stream::Stream;
+pub(super) use stream::{LineReader, Stream};
 
 use super::{RECORD_LIMIT, Records, record_too_long};
 use crate::grid::Shape;
@@ -20,7 +21,7 @@ use crate::grid::Shape;
 pub(super) trait Syntax: Send + Sync {
     fn shape(&self) -> Shape;
 
-    /// Adds the records of some whole lines. False if the text ends inside a record.
+    /// Adds the records of some whole lines. False if the text ends inside a record, or `records` is overfull.
     fn parse(&self, text: &[u8], records: &mut Records) -> bool;
 
     /// The length of the whole records that some whole lines begin with.

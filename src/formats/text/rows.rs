@@ -58,6 +58,7 @@ impl RowStyle {
                     spans.iter().any(|span| line[byte(span.end - 1)..byte(span.end)].contains(is_bar));
                 match marks(line) - inside {
                     0 if bar_in_cell => Err(count - 1),
+                    0 if count > side && starts.len() < count => Err(starts.len()),
                     0 => Ok(()),
                     outside => Err(count + outside),
                 }
@@ -152,10 +153,14 @@ fn fixed_width(lines: &[&str]) -> Option<Vec<Range<usize>>> {
     let used: Vec<usize> =
         (0..width).filter(|&column| column_has(column, &|symbol| !separates(symbol))).collect();
     let bars: Vec<usize> = (0..width).filter(|&column| column_has(column, &is_bar)).collect();
-    // If most rows are full, the short ones are damaged rather than sparse.
-    let full = |count: usize| {
-        2 * rows.iter().filter(|row| row.iter().filter(|s| !separates(**s)).count() == count).count()
-            > rows.len()
+    // A row that merely ends early is damaged. Only a space before a clue shows that spaces are blanks.
+    let mostly_gapped = |spans: &[Range<usize>]| {
+        let filled = |row: &[char], span: &Range<usize>| {
+            row.get(span.end - 1).is_some_and(|&symbol| !separates(symbol))
+        };
+        let gapped =
+            |row: &&Vec<char>| spans.windows(2).any(|pair| !filled(row, &pair[0]) && filled(row, &pair[1]));
+        2 * rows.iter().filter(gapped).count() > rows.len()
     };
     let two_digits =
         tokens().all(|token| token.len() <= 2) && tokens().any(|token| token.len() == 2) && width > 30;
@@ -175,7 +180,7 @@ fn fixed_width(lines: &[&str]) -> Option<Vec<Range<usize>>> {
                 && (count < 81 || left(1) == 1)
                 && used.iter().all(covers)
                 && !bars.iter().any(covers)
-                && !full(count)
+                && mostly_gapped(&spans)
             {
                 return Some(spans);
             }

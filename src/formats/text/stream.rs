@@ -8,6 +8,7 @@ use super::Syntax;
 use crate::error::Result;
 use crate::formats::chunk::{PAGE, Span};
 use crate::formats::{Chunk, RECORD_LIMIT, Reader, Records, record_too_long};
+use crate::grid::Shape;
 
 /// A source of bytes with a buffer that can be looked into.
 pub(in crate::formats) struct Stream {
@@ -50,12 +51,19 @@ impl Stream {
     pub fn take(
         &mut self,
         mut length: usize,
+        shape: Shape,
         whole_records: impl Fn(&[u8]) -> usize,
     ) -> Result<Option<Vec<u8>>> {
         loop {
             self.fill(length)?;
+            let text = self.whole_lines(length);
+            let few = first_lines(text, Records::most(shape));
             let is_last = self.ended && length >= self.buffer.len();
-            let end = if is_last { self.buffer.len() } else { whole_records(self.whole_lines(length)) };
+            let end = match few.map(&whole_records) {
+                Some(end @ 1..) => end,
+                _ if is_last => text.len(),
+                _ => whole_records(text),
+            };
             if end > 0 || is_last {
                 let rest = self.buffer.split_off(end);
                 return Ok(Some(std::mem::replace(&mut self.buffer, rest)));
@@ -66,6 +74,16 @@ impl Stream {
             length *= 2;
         }
     }
+}
+
+/// The first `count` lines, if there are more.
+fn first_lines(text: &[u8], count: usize) -> Option<&[u8]> {
+    let ends = |byte| memchr::memchr_iter(byte, text);
+    let end = [b'\n', b'\r']
+        .into_iter()
+        .find(|&byte| ends(byte).count() > count)
+        .and_then(|byte| ends(byte).nth(count))?;
+    Some(&text[..super::after_line_end(text, end, true)?])
 }
 
 /// Hands out chunks of text for other threads to parse.
@@ -101,7 +119,7 @@ impl Reader for LineReader {
                 (bytes.start < spans.length).then(|| Chunk::span(Span { file, bytes, first_record, syntax }))
             );
         }
-        Ok(match self.stream.take(length, |text| syntax.whole_records(text))? {
+        Ok(match self.stream.take(length, syntax.shape(), |text| syntax.whole_records(text))? {
             Some(text) if text.is_empty() => None,
             Some(text) => Some(Chunk::text(text, syntax)),
             None => Some(Records::failed(syntax.shape(), 1, record_too_long()).into()),

@@ -9,7 +9,7 @@ use fearless_simd::Simd;
 use super::classify::{Class, Classifier};
 use super::{Syntax, line_end_length, lines, split_line};
 use crate::formats::cells::decode_classic;
-use crate::formats::columns::{Columns, could_be_grid};
+use crate::formats::columns::{Columns, could_be_grid, unnamed};
 use crate::formats::field::decode_text;
 use crate::formats::{Field, RECORD_LIMIT, ReadOptions, Records, record_too_long};
 use crate::grid::Shape;
@@ -65,7 +65,7 @@ impl Splitter {
         let (mut field, mut output) = (Vec::new(), [0; 1024]);
         while row.bytes < text.len() && row.bytes <= RECORD_LIMIT {
             let (line, rest) = split_line(&text[row.bytes..]);
-            if row.lines == 1 && stands_alone(line, self.delimiter, self.width) {
+            if row.lines > 0 && stands_alone(line, self.delimiter, self.width) {
                 return first_line(RowState::Unclosed);
             }
             let whole_line = &text[row.bytes..text.len() - rest.len()];
@@ -119,6 +119,9 @@ impl Syntax for Table {
             }
             if text.is_empty() {
                 return true;
+            }
+            if records.is_overfull() {
+                return false;
             }
             let (row, line) = (splitter.next_row(text), records.lines_read + 1);
             if row.bytes > RECORD_LIMIT + 2 {
@@ -176,7 +179,7 @@ impl Table {
     #[inline(always)]
     fn take_plain_rows<'a, S: Simd>(&self, simd: S, mut text: &'a [u8], records: &mut Records) -> &'a [u8] {
         let claim = self.columns.claim().map(|span| span.start);
-        while text.len() >= 81 {
+        while text.len() >= 81 && (claim.is_some() || records.solutions.is_empty()) {
             let start = records.puzzles.len();
             if claim.is_some() {
                 records.begin_claims();
@@ -220,7 +223,11 @@ impl Table {
                 text = rest;
             } else {
                 let end = if quoted { b'"' } else { self.delimiter };
-                text = &text[memchr::memchr3(end, b'\n', b'\r', text).unwrap_or(text.len())..];
+                let length = memchr::memchr3(end, b'\n', b'\r', text).unwrap_or(text.len());
+                if length > 0 && self.columns.vacant.contains(&column) {
+                    return None;
+                }
+                text = &text[length..];
             }
             if quoted {
                 text = text.strip_prefix(b"\"")?;
@@ -260,7 +267,13 @@ impl Table {
         let filled = fields.iter().filter(|text| !text.trim().is_empty()).count();
         match self.classifier.classify(&decode_text(raw)) {
             // An id such as `#12` does not make its row a comment.
-            Class::Comment if holds_grid && self.columns.puzzle.start > 0 && !raw.starts_with(b"# ") => None,
+            Class::Comment
+                if (holds_grid || fields.len() == names.len())
+                    && self.columns.puzzle.start > 0
+                    && !raw.starts_with(b"# ") =>
+            {
+                None
+            }
             Class::Words if super::rows::bare(puzzle) == &*names[self.columns.puzzle.start] => {
                 Some(Class::Words)
             }
@@ -274,9 +287,4 @@ impl Table {
             class => Some(class),
         }
     }
-}
-
-/// The name of a column that has none.
-pub(in crate::formats) fn unnamed(index: usize) -> String {
-    format!("column_{}", index + 1)
 }

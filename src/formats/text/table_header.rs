@@ -2,10 +2,10 @@
 
 use super::classify::{Classifier, is_comment};
 use super::rows::{bare, counts_up};
-use super::table::{RowState, Splitter, Table, unnamed};
+use super::table::{RowState, Splitter, Table};
 use crate::error::Result;
 use crate::formats::cells::commonest;
-use crate::formats::columns::{Columns, could_be_grid, names_a_grid};
+use crate::formats::columns::{Columns, could_be_grid, names_a_grid, unnamed};
 use crate::formats::{Format, ReadOptions};
 
 pub(super) struct Found {

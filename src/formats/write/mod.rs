@@ -1,15 +1,24 @@
 //! One writer for each output format.
 
+mod csv;
 mod drawing;
+mod jsonl;
+mod npy;
+#[cfg(feature = "parquet")]
+mod parquet;
+mod table;
 mod text;
 
 use std::io::Write;
 use std::sync::Arc;
 
+#[cfg(feature = "xlsx")]
+pub(super) use csv::push_csv_field;
 pub(crate) use drawing::draw;
+pub(crate) use jsonl::{rows, write_line};
 
 use super::{Field, Format};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::grid::Shape;
 
 /// A record to write.
@@ -37,6 +46,33 @@ pub(crate) trait Writer: Send {
     }
 }
 
-pub(crate) fn writer<'a>(format: Format, out: &'a mut (dyn Write + Send)) -> Box<dyn Writer + 'a> {
-    Box::new(text::TextWriter::new(format, out))
+#[derive(Clone, Copy)]
+pub(crate) struct WriteOptions {
+    pub format: Format,
+    /// Leave text in CSV as it is, even if a spreadsheet would run it.
+    pub keep_formulas: bool,
+    /// A table gets a `solution` column even if its first records have none.
+    pub with_solutions: bool,
+}
+
+type Out<'a> = &'a mut (dyn Write + Send);
+
+pub(crate) fn writer(options: WriteOptions, out: Out<'_>) -> Result<Box<dyn Writer + '_>> {
+    Ok(match options.format {
+        Format::Line | Format::Blocks | Format::Grid => Box::new(text::TextWriter::new(options.format, out)),
+        Format::Csv => {
+            Box::new(table::TableWriter::new(csv::CsvSink::new(out, options.keep_formulas), options))
+        }
+        Format::Jsonl => Box::new(jsonl::JsonlWriter(out)),
+        Format::Npy => Box::new(npy::NpyWriter::new(out)?),
+        #[cfg(feature = "parquet")]
+        Format::Parquet => Box::new(table::TableWriter::new(parquet::ParquetSink::new(out), options)),
+        other => return Err(Error::invalid(format_args!("this build cannot write {other}"))),
+    })
+}
+
+/// The name under which another column is written, where its own is one that the grids take.
+fn free_name(name: &str) -> std::borrow::Cow<'_, str> {
+    let taken = ["puzzle", "solution"].iter().any(|ours| ours.eq_ignore_ascii_case(name));
+    if taken { format!("original_{name}").into() } else { name.into() }
 }
