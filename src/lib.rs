@@ -27,6 +27,7 @@ mod engine;
 mod error;
 #[cfg(feature = "files")]
 mod formats;
+mod generate;
 mod grid;
 #[cfg(feature = "files")]
 mod jobs;
@@ -43,11 +44,12 @@ mod testing;
 mod words;
 
 pub use check::{Conflict, Expect, Part, Status, Verdict};
-pub use engine::{Engine, EngineBuilder, Solved, check, solve};
+pub use engine::{Engine, EngineBuilder, Solved, check, explain, solve};
 pub use error::{Error, ErrorKind};
 pub use grid::{Batch, Cell, Grid, Shape, Unit, UnitKind};
 pub use parallel::{Strategy, WorkerPool};
 pub use simd::Simd;
+pub use solve::logic::{Step, Technique};
 
 /// For this repository's own binary and bindings. It is no part of the API and may change in any release.
 #[doc(hidden)]

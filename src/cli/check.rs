@@ -3,7 +3,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::args::{EngineArgs, ReadArgs, one_of};
-use super::console::{Console, SHOWN_ON_TERMINAL};
+use super::console::Console;
 use super::output::Output;
 use super::render::Painter;
 use super::{Passed, inputs};
@@ -14,7 +14,6 @@ use crate::jobs::check::Check;
 use crate::jobs::json::{self, RecordJson};
 use crate::parallel::Strategy;
 use crate::report::trace::chrome_trace;
-use crate::words::counted;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -67,35 +66,15 @@ pub(super) fn run(args: Args) -> Result<Passed> {
         summary
     } else {
         let (painter, single) = (Painter { colour: out.has_colour }, job.single);
-        let most = if out.is_terminal && !all { SHOWN_ON_TERMINAL } else { u64::MAX };
-        let mut reported = 0;
-        let summary = job.run(&engine, all || single, &console, |outcome| {
-            reported += 1;
-            if reported > most {
-                return Ok(());
-            }
-            let mut text = match single {
-                true if out.is_terminal => painter.picture(outcome, 40),
-                true => painter.picture(outcome, usize::MAX),
-                false => painter.line(outcome),
-            };
-            if args.units && outcome.message().is_none() {
-                text += &painter.units(outcome);
-            }
-            Ok(if out.is_terminal {
-                console.beside_bar(|| out.write_all(text.as_bytes()))
-            } else {
-                out.write_all(text.as_bytes())
-            }?)
-        })?;
-        console.clear_bar();
-        if reported > most {
-            writeln!(
-                out,
-                "… and {}; --json or a pipe lists them all",
-                counted(reported - most, "more failure")
-            )?;
-        }
+        let most_faults = if out.is_terminal { 40 } else { usize::MAX };
+        let describe = |outcome: Outcome<'_>| {
+            let text = if single { painter.picture(outcome, most_faults) } else { painter.line(outcome) };
+            if args.units && outcome.message().is_none() { text + &painter.units(outcome) } else { text }
+        };
+        let mut listing = console.listing(&mut out, all);
+        let summary =
+            job.run(&engine, all || single, &console, |outcome| listing.add(|| describe(outcome)))?;
+        listing.finish("failure")?;
         write!(out, "{}", painter.summary(&summary))?;
         summary
     };

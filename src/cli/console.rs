@@ -7,13 +7,15 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::output::Output;
+use crate::error::Result;
 use crate::jobs::Observer;
 use crate::words::{counted, printable};
 
 /// Shorter work shows no bar.
 const BAR_AFTER: Duration = Duration::from_millis(400);
 /// A terminal shows this many failures or notes, and a count of the rest.
-pub(super) const SHOWN_ON_TERMINAL: u64 = 20;
+const SHOWN_ON_TERMINAL: u64 = 20;
 
 pub(super) struct Console {
     started: Instant,
@@ -47,7 +49,7 @@ impl Console {
     }
 
     /// Runs `write` with the bar out of the way.
-    pub fn beside_bar<T>(&self, write: impl FnOnce() -> T) -> T {
+    fn beside_bar<T>(&self, write: impl FnOnce() -> T) -> T {
         match self.bar.get() {
             Some(bar) => bar.suspend(write),
             None => write(),
@@ -57,6 +59,15 @@ impl Console {
     /// Prints a line that is already safe for a terminal. There is nowhere to report a failure of this.
     pub fn say(&self, line: &str) {
         self.beside_bar(|| writeln!(io::stderr(), "{line}")).ok();
+    }
+
+    pub fn listing<'a>(&'a self, out: &'a mut Output, in_full: bool) -> Listing<'a> {
+        Listing {
+            most: if out.is_terminal && !in_full { SHOWN_ON_TERMINAL } else { u64::MAX },
+            console: self,
+            out,
+            count: 0,
+        }
     }
 
     pub fn clear_bar(&self) {
@@ -97,5 +108,33 @@ impl Drop for Console {
         if self.is_terminal && hidden > 0 {
             writeln!(io::stderr(), "… and {}", counted(hidden, "more note")).ok();
         }
+    }
+}
+
+/// Results one after another, of which a terminal gets only the first.
+pub(super) struct Listing<'a> {
+    console: &'a Console,
+    pub out: &'a mut Output,
+    most: u64,
+    count: u64,
+}
+
+impl Listing<'_> {
+    pub fn add(&mut self, text: impl FnOnce() -> String) -> Result<()> {
+        self.count += 1;
+        Ok(match (self.count <= self.most, self.out.is_terminal) {
+            (false, _) => Ok(()),
+            (true, true) => self.console.beside_bar(|| self.out.write_all(text().as_bytes())),
+            (true, false) => self.out.write_all(text().as_bytes()),
+        }?)
+    }
+
+    pub fn finish(self, noun: &str) -> Result<()> {
+        self.console.clear_bar();
+        if self.count > self.most {
+            let rest = counted(self.count - self.most, &format!("more {noun}"));
+            writeln!(self.out, "… and {rest}; --json or a pipe lists them all")?;
+        }
+        Ok(())
     }
 }

@@ -1,13 +1,16 @@
 //! The `ninefold` command: arguments in, rendered results out.
 
 mod args;
+mod audit;
 mod check;
 mod compare;
 mod console;
 mod convert;
+mod generate;
 mod inputs;
 mod output;
 mod render;
+mod score;
 mod solve;
 
 use std::ffi::OsString;
@@ -39,6 +42,12 @@ enum Command {
     Compare(compare::Args),
     /// Rewrite records in another format
     Convert(convert::Args),
+    /// Make puzzles or complete grids
+    Generate(generate::Args),
+    /// Find everything wrong with a dataset
+    Audit(audit::Args),
+    /// Grade a program's answers
+    Score(score::Args),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -74,6 +83,9 @@ fn dispatch(command: Command) -> Result<Passed> {
         Command::Check(args) => check::run(args),
         Command::Solve(args) => solve::run(args),
         Command::Convert(args) => convert::run(args),
+        Command::Generate(args) => generate::run(args),
+        Command::Audit(args) => audit::run(args),
+        Command::Score(args) => score::run(args),
         Command::Compare(args) => compare::run(args),
         Command::Completions { shell } => {
             let mut script = Vec::new();

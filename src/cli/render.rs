@@ -7,9 +7,11 @@ use anstyle::{AnsiColor, Style};
 use super::inputs::TYPED;
 use crate::check::{Part, Status, Verdict};
 use crate::formats::write::draw;
-use crate::grid::Shape;
+use crate::grid::{Grid, Shape};
+use crate::jobs::solve::Answer;
 use crate::jobs::{Outcome, Reads, Summary, unit_reports};
 use crate::report::Table;
+use crate::solve::logic::Difficulty;
 use crate::words::{counted, grouped, list, printable, quoted};
 
 const GOOD: Style = AnsiColor::Green.on_default().bold();
@@ -87,6 +89,23 @@ impl Painter {
     pub fn solved_grid(self, shape: Shape, puzzle: &[u8], solution: &[u8]) -> String {
         let style = |position: usize| if puzzle[position] == 0 { FOUND } else { Style::new().bold() };
         draw(shape, solution, |position, cell| format!(" {} ", self.paint(style(position), cell)))
+    }
+
+    /// The steps, numbered, then the difficulty and the solution.
+    pub fn explanation(self, answer: Answer<'_>, single: bool) -> String {
+        let (outcome, steps) = (answer.outcome, answer.steps());
+        let Some(solution) = answer.solution else { return self.line(outcome) };
+        let mut text = if single {
+            String::new()
+        } else {
+            format!("{}:\n", printable(&outcome.piece.place(outcome.index)))
+        };
+        for (number, step) in (1..).zip(&steps) {
+            writeln!(text, "{number:>3}. {}: {step}", self.paint(FOUND, step.technique().name())).ok();
+        }
+        let hardest =
+            steps.iter().map(|step| step.technique().difficulty()).max().unwrap_or(Difficulty::Easy);
+        format!("{text}difficulty: {hardest}\n{}\n", Grid::trusted(outcome.shape(), solution))
     }
 
     /// Every worker's report, with rows, columns and boxes side by side.

@@ -25,6 +25,9 @@ pub(super) struct Args {
     /// Print the number of solutions, up to this limit
     #[arg(long, value_name = "LIMIT", value_parser = clap::value_parser!(u64).range(1..))]
     count: Option<u64>,
+    /// Show the steps that a person would take
+    #[arg(long, conflicts_with_all = ["count", "to"])]
+    explain: bool,
     /// Print JSON Lines
     #[arg(long, conflicts_with = "to")]
     json: bool,
@@ -39,6 +42,9 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<Passed> {
     let engine = args.engine.engine(Strategy::Auto)?;
     let format = if args.json { Format::Line } else { args.write.format()? };
+    if args.explain && format != Format::Line {
+        return Err(Error::invalid("--explain writes text, or JSON Lines with --json"));
+    }
     if args.count.is_some() && format == Format::Npy {
         return Err(Error::invalid("npy holds grids, so it cannot take the numbers of --count"));
     }
@@ -53,14 +59,24 @@ pub(super) fn run(args: Args) -> Result<Passed> {
     let job = Solve::prepare(sources, Ask { unique: args.unique, count: args.count })?;
 
     if args.json {
-        let summary =
-            job.run(&engine, &console, |answer| json::write_line(&mut out, &RecordJson::of_answer(answer)))?;
+        let summary = job.run(&engine, &console, |answer| {
+            let mut record = RecordJson::of_answer(answer);
+            if args.explain && answer.solution.is_some() {
+                record.more.insert("steps".into(), answer.steps().iter().map(json::step).collect());
+            }
+            json::write_line(&mut out, &record)
+        })?;
         json::write_line(&mut out, &json::summary(&summary))?;
         out.finish()?;
         return Ok(summary.counts.failed() == 0);
     }
     let single = job.single;
-    let summary = if single && out.is_terminal && args.write.to.is_none() && args.count.is_none() {
+    let summary = if args.explain {
+        let painter = Painter { colour: out.has_colour };
+        job.run(&engine, &console, |answer| {
+            Ok(out.write_all(painter.explanation(answer, single).as_bytes())?)
+        })?
+    } else if single && out.is_terminal && args.write.to.is_none() && args.count.is_none() {
         let painter = Painter { colour: out.has_colour };
         job.run(&engine, &console, |Answer { outcome, solution, .. }| {
             let drawn =

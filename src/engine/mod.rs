@@ -17,6 +17,7 @@ use crate::grid::{Batch, Grid, Grids, Shape};
 use crate::parallel::{Scan, Sequential, Strategy, Threads};
 use crate::simd::Level;
 use crate::solve::Budget;
+use crate::solve::logic::{self, Step};
 
 /// Checks and solves grids and batches. It starts its threads on first use and keeps them, so make
 /// one and share it.
@@ -260,4 +261,20 @@ pub fn check(grid: &Grid, expect: Expect) -> Result<Verdict> {
 /// ```
 pub fn solve(puzzle: &Grid) -> Result<Solved> {
     Engine::default().solve(puzzle, Expect::Solvable)
+}
+
+/// The steps by which a person would fill a puzzle, the easiest first. The first placement is a hint.
+/// A puzzle for which [`solve`] finds no solution is an error.
+///
+/// ```
+/// let steps = ninefold::explain(&"1... ..1. .1.. 4.2.".parse()?)?;
+/// assert_eq!(steps.iter().filter_map(|step| step.placement()).count(), 11);
+/// # Ok::<(), ninefold::Error>(())
+/// ```
+pub fn explain(puzzle: &Grid) -> Result<Vec<Step>> {
+    let solved = solve(puzzle)?;
+    let solution = solved
+        .solution()
+        .ok_or_else(|| Error::invalid(format_args!("there is nothing to explain: {}", solved.status())))?;
+    Ok(logic::steps(puzzle.view(), solution.cells()).collect())
 }

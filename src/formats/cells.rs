@@ -180,7 +180,10 @@ impl Codec {
     pub(super) fn infer(shape: Shape, groups: &[Vec<&str>], options: &ReadOptions) -> Result<Self> {
         let (alphabet, undecided) = match &options.symbols {
             Some(symbols) => (Alphabet::given(symbols)?, false),
-            None => Alphabet::infer(shape.side(), groups),
+            None => match (Alphabet::infer(shape.side(), groups), &options.symbols_hint) {
+                ((_, true), Some(hint)) => (Alphabet::given(hint)?, false),
+                (inferred, _) => inferred,
+            },
         };
         Ok(Self { shape, alphabet, undecided })
     }

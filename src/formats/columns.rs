@@ -17,8 +17,20 @@ const PUZZLE_HINTS: &[&str] = &[
     "grid", "board", "problem", "input", "clue", "given", "value", "mission", "task", "initial", "unsolved",
     "start", "x",
 ];
-const SOLUTION_HINTS: &[&str] =
-    &["solved", "output", "target", "label", "completed", "complete", "truth", "sol", "y"];
+const SOLUTION_HINTS: &[&str] = &[
+    "prediction",
+    "pred",
+    "response",
+    "solved",
+    "output",
+    "target",
+    "label",
+    "completed",
+    "complete",
+    "truth",
+    "sol",
+    "y",
+];
 
 /// Whether a name is one of `names`, whatever its letter case and with or without a plural s.
 fn is_called(name: &str, names: &[&str]) -> bool {
@@ -140,7 +152,11 @@ impl Sample<'_> {
             |taken: [Option<usize>; 2]| all.clone().filter(move |&column| !taken.contains(&Some(column)));
 
         if solution.is_none() && !(puzzle.is_some() && options.ignore_solutions) {
-            let sure = |&at: &usize| is_called(&self.names[at], SOLUTION_NAMES) && !self.holds_counts(at);
+            let sure = |&at: &usize| {
+                (is_called(&self.names[at], SOLUTION_NAMES)
+                    || options.answers && is_called(&self.names[at], &["prediction", "response"]))
+                    && !self.holds_counts(at)
+            };
             let hinted = |&at: &usize| {
                 (has_grids(at) || self.values(at).next().is_none())
                     && (names_a_solution(&self.names[at]) || mentions(&self.names[at], SOLUTION_HINTS))

@@ -37,6 +37,9 @@ pub(crate) const RECORD_LIMIT: usize = 1 << 20;
 /// How deep JSON and other lists may nest.
 pub(crate) const NESTING_LIMIT: usize = 32;
 
+/// The fault of an empty line among answers.
+pub(crate) const EMPTY_ANSWER: &str = "the line is empty";
+
 fn record_too_long() -> Error {
     Error::limit("a record is longer than the limit of 1 MiB")
 }
@@ -50,6 +53,9 @@ pub(crate) trait Reader: Send {
     fn may_rewind(&self) -> bool {
         false
     }
+
+    /// Before the first chunk: makes sure that none will ask for a rewind.
+    fn without_spans(&mut self) {}
 
     /// Goes back to a byte offset and reads with care from there.
     fn rewind(&mut self, _offset: u64) -> Result<()> {

@@ -101,6 +101,12 @@ impl Sources {
         })
     }
 
+    /// Reads the files still to come with the shape of another.
+    pub fn read_like(&mut self, other: &Layout) {
+        (self.options.side, self.options.boxes) = (None, Some(other.shape));
+        self.options.symbols_hint = other.symbols.clone();
+    }
+
     pub fn total_bytes(&self) -> Option<u64> {
         self.total_bytes
     }

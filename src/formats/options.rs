@@ -56,12 +56,16 @@ pub(crate) struct ReadOptions {
     pub side: Option<usize>,
     pub boxes: Option<Shape>,
     pub symbols: Option<String>,
+    /// The symbols to take where the content leaves them open.
+    pub symbols_hint: Option<String>,
     pub puzzle_column: Option<String>,
     pub solution_column: Option<String>,
     /// Carry the other columns along, which costs an allocation for each field.
     pub keep_columns: bool,
     /// Do not read claimed solutions, so that a damaged one does no harm.
     pub ignore_solutions: bool,
+    /// The file holds someone's answers, so an empty or garbled line keeps its place.
+    pub answers: bool,
     /// The most bytes that may wait in a temporary file.
     pub spool_quota: u64,
     pub level: Level,
@@ -74,10 +78,12 @@ impl Default for ReadOptions {
             side: None,
             boxes: None,
             symbols: None,
+            symbols_hint: None,
             puzzle_column: None,
             solution_column: None,
             keep_columns: false,
             ignore_solutions: false,
+            answers: false,
             spool_quota: super::spool::DEFAULT_QUOTA,
             level: Level::best(),
         }
@@ -98,6 +104,20 @@ impl ReadOptions {
             )));
         }
         self.boxes.map_or_else(|| Shape::new(side).map_err(|error| error.at(flag)), Ok).map(Some)
+    }
+
+    /// Without what is about one file's format and columns.
+    pub fn of_grids_alone(&self) -> Self {
+        Self { from: None, puzzle_column: None, solution_column: None, ..self.clone() }
+    }
+
+    pub fn for_answers(&self, column: Option<String>) -> Self {
+        Self {
+            answers: true,
+            ignore_solutions: column.is_some(),
+            puzzle_column: column,
+            ..self.of_grids_alone()
+        }
     }
 
     pub fn names_columns(&self) -> bool {

@@ -147,7 +147,7 @@ fn a_pair_reads_the_same_however_it_is_saved() {
 #[test]
 fn sixteen_symbols_are_told_apart() {
     let rest = ".".repeat(253);
-    for (symbols, digits) in [("0AF", "1 11 16"), ("1AG", "1 10 16"), ("abp", "1 2 16")] {
+    for (symbols, digits) in [("09F", "1 10 16"), ("1AG", "1 10 16"), ("abp", "1 2 16")] {
         assert!(read(format!("{symbols}{rest}"))[0].starts_with(digits));
     }
     assert!(refusal(format!("1AF{rest}")).contains("--symbols"));

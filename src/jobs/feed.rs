@@ -22,6 +22,12 @@ pub(crate) struct Source {
     is_member: bool,
 }
 
+impl Source {
+    pub fn of(opened: &Opened) -> Self {
+        Self { name: opened.name.clone(), layout: opened.layout.clone(), is_member: opened.is_member }
+    }
+}
+
 /// Consecutive records of one file.
 #[derive(Clone, Copy)]
 pub(crate) struct Piece<'a> {
@@ -133,10 +139,10 @@ impl Feed {
         }
         if self.current.is_none() {
             let bytes_before = self.sources.bytes_read().load(Ordering::Relaxed);
-            let Some(Opened { name, is_member, layout, reader }) = self.sources.open_next()? else {
+            let Some(opened) = self.sources.open_next()? else {
                 return Ok(None);
             };
-            let source = Arc::new(Source { name, layout, is_member });
+            let (source, reader) = (Arc::new(Source::of(&opened)), opened.reader);
             self.current = Some(Current { source, reader, bytes_before, paused: false });
         }
         let Some(current) = self.current.as_mut() else { return Ok(None) };

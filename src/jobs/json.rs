@@ -9,6 +9,7 @@ use super::{Outcome, Summary, unit_reports};
 use crate::check::{Conflict, Status, Verdict};
 pub(crate) use crate::formats::write::{rows, write_line};
 use crate::grid::{Cell, Shape};
+use crate::solve::logic::Step;
 
 pub(crate) fn pair(cell: Cell) -> [usize; 2] {
     [cell.row(), cell.column()]
@@ -106,6 +107,19 @@ impl<'a> RecordJson<'a> {
         let solution = answer.solution.map(|cells| rows(answer.outcome.shape(), cells));
         Self { solution, count: answer.count, ..Self::of_outcome(answer.outcome, false) }
     }
+}
+
+pub(crate) fn step(step: &Step) -> Value {
+    let (technique, text) = (step.technique().name(), step.to_string());
+    if let Some((cell, digit)) = step.placement() {
+        return json!({"technique": technique, "cell": pair(cell), "digit": digit, "text": text});
+    }
+    let struck: Vec<Value> = step
+        .eliminations()
+        .iter()
+        .map(|&(cell, digit)| json!({"cell": pair(cell), "digit": digit}))
+        .collect();
+    json!({"technique": technique, "eliminations": struck, "text": text})
 }
 
 pub(crate) fn summary(summary: &Summary) -> Map<String, Value> {

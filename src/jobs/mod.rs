@@ -1,11 +1,14 @@
 //! What each command does, free of terminal and HTTP. A job feeds a sink.
 
+pub(crate) mod audit;
 pub(crate) mod check;
 pub(crate) mod convert;
 mod feed;
+pub(crate) mod generate;
 pub(crate) mod json;
 pub(crate) mod load;
 mod outcome;
+pub(crate) mod score;
 pub(crate) mod solve;
 mod summary;
 
@@ -26,3 +29,7 @@ pub(crate) trait Observer: Sync {
 pub(crate) struct Unobserved;
 
 impl Observer for Unobserved {}
+
+fn clue_count(puzzle: &[u8]) -> usize {
+    puzzle.iter().map(|&cell| u16::from(cell != 0)).sum::<u16>().into()
+}

@@ -10,6 +10,8 @@ use crate::engine::{Answers, Ask, Engine};
 use crate::error::Result;
 use crate::formats::write::Entry;
 use crate::formats::{Field, Format, Row, Sources};
+use crate::grid::Grids;
+use crate::solve::logic::{self, Step};
 
 /// One puzzle and what came of it.
 #[derive(Clone, Copy)]
@@ -21,6 +23,12 @@ pub(crate) struct Answer<'a> {
 }
 
 impl Answer<'_> {
+    /// What a person would do; nothing for a puzzle that failed.
+    pub fn steps(self) -> Vec<Step> {
+        let puzzle = Grids::new(self.outcome.shape(), self.outcome.puzzle());
+        self.solution.into_iter().flat_map(|solution| logic::steps(puzzle, solution)).collect()
+    }
+
     /// A format with columns gets the whole record and its status. The others get the solution, the
     /// count or the status.
     pub fn write(self, copier: &mut Copier<'_>, format: Format, observer: &dyn Observer) -> Result<()> {

@@ -6,6 +6,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use crate::error::{Error, Result};
 use crate::race::nanoseconds;
+use crate::words::grouped;
 
 /// The Okabe–Ito colours, a wine red and a grey, which stay apart under the common kinds of colour blindness.
 const PALETTE: [RGBColor; 9] = [
@@ -172,6 +173,36 @@ pub(crate) fn timeline(title: &str, rows: &[(String, [f64; 3])]) -> Result<Svg> 
             ))?;
             plot.draw(&Circle::new((*reported, y), 3, PALETTE[3].stroke_width(2)))?;
             plot.draw(&(EmptyElement::at((0.0, y)) + Text::new(name.clone(), (-10, 0), label(HPos::Right))))?;
+        }
+        Ok(())
+    })
+}
+
+/// A bar for each name, with its count above it where there is room.
+pub(crate) fn bars(title: &str, axis: &str, counts: &[(String, u64)]) -> Result<Svg> {
+    svg(title, 340, |area| {
+        let top = counts.iter().map(|(_, count)| *count).max().unwrap_or(0);
+        let mut builder = ChartBuilder::on(area);
+        builder.margin_top(10).x_label_area_size(50).y_label_area_size(90);
+        let mut chart = builder.build_cartesian_2d(-0.6..counts.len() as f64 - 0.4, 0..top + top / 8 + 1)?;
+        let mut mesh = chart.configure_mesh();
+        mesh.disable_x_mesh()
+            .x_labels(0)
+            .y_labels(6)
+            .bold_line_style(GRID)
+            .light_line_style(TRANSPARENT)
+            .label_style((FONT, 16));
+        mesh.x_desc(axis).y_desc("records").y_label_formatter(&|&count| grouped(count)).draw()?;
+        for (at, (name, count)) in counts.iter().enumerate() {
+            let (x, plot) = (at as f64, chart.plotting_area());
+            let small = TextStyle::from((FONT, 14)).pos(Pos::new(HPos::Center, VPos::Center));
+            plot.draw(&Rectangle::new([(x - 0.4, 0), (x + 0.4, *count)], PALETTE[1].filled()))?;
+            if at.is_multiple_of(counts.len().div_ceil(24)) {
+                plot.draw(&(EmptyElement::at((x, 0)) + Text::new(name.clone(), (0, 14), small.clone())))?;
+            }
+            if counts.len() <= 12 {
+                plot.draw(&(EmptyElement::at((x, *count)) + Text::new(grouped(*count), (0, -10), small)))?;
+            }
         }
         Ok(())
     })

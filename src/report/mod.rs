@@ -1,5 +1,6 @@
 //! Charts, traces and self-contained pages.
 
+pub(crate) mod audit;
 pub(crate) mod chart;
 mod page;
 pub(crate) mod race;

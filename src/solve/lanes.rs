@@ -48,7 +48,7 @@ pub(super) fn search<S: Simd>(
     loop {
         for lane in ones(EVERY_LANE & !lanes.busy) {
             match waiting.next() {
-                Some(&index) => lanes.load(lane, index, &cells[index]),
+                Some(&index) => lanes.load(lane, index, &cells[index], searches.barred(index)),
                 None if lanes.share_with(lane) => {}
                 None => break,
             }
@@ -77,11 +77,12 @@ impl Lanes {
     }
 
     #[inline(always)]
-    fn load(&mut self, lane: usize, index: usize, puzzle: &[u8; 81]) {
+    fn load(&mut self, lane: usize, index: usize, puzzle: &[u8; 81], (position, barred): (usize, u32)) {
         const MASK_OF: [u16; 16] = [ALL, 1, 2, 4, 8, 16, 32, 64, 128, 256, 0, 0, 0, 0, 0, 0];
         for (cell, &clue) in self.board.0.iter_mut().zip(puzzle) {
             cell[lane % LANES] = MASK_OF[usize::from(clue) % 16];
         }
+        self.board.0[position][lane % LANES] &= !barred as u16;
         self.begin(lane, index, 0, Duration::ZERO);
     }
 

@@ -2,6 +2,7 @@
 
 mod budget;
 mod lanes;
+pub(crate) mod logic;
 mod plain;
 mod sat;
 mod sweep;
@@ -10,6 +11,7 @@ mod tally;
 mod tests;
 
 pub(crate) use budget::{Budget, Cancel};
+pub(crate) use plain::random_grid;
 pub(crate) use tally::{Goal, Searches};
 
 use crate::error::{Error, Result};
@@ -35,7 +37,20 @@ pub(crate) fn search(
     goal: Goal,
     budget: &Budget,
 ) -> Searches {
+    search_barred(level, puzzles, chosen, &[], goal, budget)
+}
+
+/// Like [`search`], with each puzzle barred from having a digit at a position, if `barred` is not empty.
+pub(crate) fn search_barred(
+    level: Level,
+    puzzles: Grids<'_>,
+    chosen: &[usize],
+    barred: &[(usize, u8)],
+    goal: Goal,
+    budget: &Budget,
+) -> Searches {
     let mut searches = Searches::new(puzzles, goal);
+    searches.barred = barred.to_vec();
     let plain = |searches: &mut Searches| {
         chosen.iter().for_each(|&index| plain::search(puzzles, index, budget, searches));
     };

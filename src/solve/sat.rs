@@ -16,6 +16,12 @@ pub(super) fn search(puzzles: Grids<'_>, index: usize, budget: Budget, searches:
     let stop = deadline.clone();
     solver.cb_mut().set_stop(move || stop.passed());
     let choices = encode(&mut solver, puzzles.slice(index..index + 1));
+    let (position, barred) = searches.barred(index);
+    for choice in
+        choices.iter().filter(|choice| choice.position == position && barred >> (choice.digit - 1) & 1 == 1)
+    {
+        solver.add_clause_reuse(&mut vec![!choice.made]);
+    }
     loop {
         let answer = solver.solve_limited(&[]);
         if answer == lbool::FALSE {

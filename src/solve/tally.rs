@@ -25,6 +25,7 @@ pub(crate) struct Searches {
     tallies: Vec<Tally>,
     solutions: Vec<u8>,
     stalled: Vec<(usize, Budget)>,
+    pub(super) barred: Vec<(usize, u8)>,
 }
 
 impl Searches {
@@ -38,6 +39,7 @@ impl Searches {
             tallies: vec![Tally::default(); puzzles.len()],
             solutions: vec![0; puzzles.cells.len() * goal.keep],
             stalled: Vec::new(),
+            barred: Vec::new(),
         }
     }
 
@@ -62,6 +64,12 @@ impl Searches {
         }
         *count += 1;
         *count >= self.goal.limit
+    }
+
+    /// A position of a puzzle, and the bit of the digit that may not stand there; or no bit.
+    #[inline(always)]
+    pub(super) fn barred(&self, index: usize) -> (usize, u32) {
+        self.barred.get(index).map_or((0, 0), |&(position, digit)| (position, 1 << (digit - 1)))
     }
 
     pub(super) fn time_out(&mut self, index: usize) {

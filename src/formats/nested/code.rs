@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use super::scanner::{Scanner, comment_length};
+use super::scanner::{Scanner, comment_length, significant};
 use crate::error::Result;
 use crate::formats::columns::could_be_grid;
 use crate::formats::field::decode_text;
@@ -14,16 +14,6 @@ pub(in crate::formats) struct CodeReader {
     scanner: Scanner,
     codec: Codec,
     finished: bool,
-}
-
-fn significant(mut text: &[u8]) -> &[u8] {
-    loop {
-        text = text.trim_ascii_start();
-        match comment_length(text) {
-            Some(length) => text = &text[length..],
-            None => return text,
-        }
-    }
 }
 
 /// The first innermost list of the one or two that `text` opens, and whether there were two.

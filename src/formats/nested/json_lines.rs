@@ -1,19 +1,20 @@
 //! One JSON value a line. A damaged line is one malformed record.
 
 use super::objects::{Kind, Objects};
-use super::scanner::value_length;
+use super::scanner::{significant, value_length};
 use crate::error::Result;
 use crate::formats::field::decode_text;
 use crate::formats::text::{Syntax, lines, take_line, trim};
-use crate::formats::{Format, ReadOptions, Records};
+use crate::formats::{EMPTY_ANSWER, Format, ReadOptions, Records};
 use crate::grid::Shape;
 
 pub(super) struct JsonLines {
     pub objects: Objects,
+    answers: bool,
 }
 
 fn is_value(line: &str) -> bool {
-    !line.is_empty() && !line.starts_with('#') && !line.starts_with("//")
+    !significant(line.as_bytes()).is_empty()
 }
 
 pub(super) fn detect(head: &[u8], options: &ReadOptions) -> Result<Option<JsonLines>> {
@@ -38,7 +39,10 @@ pub(super) fn detect(head: &[u8], options: &ReadOptions) -> Result<Option<JsonLi
         .copied()
         .filter(|_| all_objects || 2 * kinds.len() >= values.len() && values[0].len() > 1);
     let kind = kind.or(asked.then_some(Kind::Object));
-    kind.map(|kind| Ok(JsonLines { objects: Objects::new(&values, kind, options)? })).transpose()
+    kind.map(|kind| {
+        Ok(JsonLines { objects: Objects::new(&values, kind, options)?, answers: options.answers })
+    })
+    .transpose()
 }
 
 impl Syntax for JsonLines {
@@ -54,7 +58,9 @@ impl Syntax for JsonLines {
                 records.error = Some((records.lines_read, error));
                 break;
             }
-            if is_value(value) {
+            if self.answers && value.is_empty() {
+                records.push_malformed(records.lines_read, EMPTY_ANSWER.to_owned(), "");
+            } else if is_value(value) {
                 self.objects.push(records.lines_read, value, records);
             }
         }

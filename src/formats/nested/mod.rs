@@ -16,8 +16,8 @@ use crate::error::Result;
 
 /// Whether a text opens as JSON does, and not as `[Puzzle]` or `{{5, 3` does.
 pub(super) fn starts_like_json(head: &[u8]) -> bool {
-    let head = head.trim_ascii_start();
-    match (head.first(), head.get(1..).and_then(|rest| rest.trim_ascii_start().first())) {
+    let head = scanner::significant(head);
+    match (head.first(), head.get(1..).and_then(|rest| scanner::significant(rest).first())) {
         (Some(b'{'), next) => matches!(next, None | Some(b'"' | b'}')),
         // A number in brackets before a grid is its label.
         (Some(b'['), Some(b'0'..=b'9')) => {

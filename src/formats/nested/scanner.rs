@@ -27,10 +27,20 @@ fn string_length(text: &[u8]) -> Option<usize> {
 
 pub(super) fn comment_length(text: &[u8]) -> Option<usize> {
     match text {
-        [b'#', ..] | [b'/', b'/', ..] => Some(memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len())),
+        [b'#', ..] | [b'/', b'/', ..] | [b'`', b'`', b'`', ..] => {
+            Some(memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len()))
+        }
         [b'/', b'*', ..] => Some(memchr::memmem::find(text, b"*/").map_or(text.len(), |end| end + 2)),
         _ => None,
     }
+}
+
+/// What follows white space, comments and Markdown fences.
+pub(super) fn significant(mut text: &[u8]) -> &[u8] {
+    while let Some(length) = comment_length(text.trim_ascii_start()) {
+        text = &text.trim_ascii_start()[length..];
+    }
+    text.trim_ascii_start()
 }
 
 /// The length of the value that `text` starts with, inside `depth` others. `None` if it does not end.

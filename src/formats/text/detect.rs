@@ -302,6 +302,11 @@ impl Sample<'_> {
         let (start, numbers) = self.number_lines(&classifier, 1, |line| {
             header_numbers(line).is_some_and(|numbers| numbers.len() == 1)
         });
+        let (start, numbers) = if self.options.answers {
+            (self.one_word_header(&classifier), Vec::new())
+        } else {
+            (start, numbers)
+        };
         let probing = ReadOptions { keep_columns: true, ignore_solutions: false, ..self.options.clone() };
         let mut syntax = Lines { classifier, spread, paired: false, options: probing };
         let (score, records) = self.try_out(&syntax, start);
@@ -313,6 +318,18 @@ impl Sample<'_> {
             (claims > 0 && !self.options.ignore_solutions).then(|| "second grid".to_owned());
         layout.has_other_columns = (0..records.len()).any(|index| !records.row(index).is_empty());
         Ok(Reading { score, codec, layout, start, parser: Parser::ByLine(Arc::new(syntax)) })
+    }
+
+    /// The length of a first line such as `answer`. What `solve` prints for a failure is an answer, though.
+    fn one_word_header(&self, classifier: &Classifier) -> usize {
+        let word = rows::bare(self.lines.first().unwrap_or(&""));
+        let is_word = word.chars().all(|symbol| symbol.is_alphanumeric() || "_-".contains(symbol))
+            && word.parse::<crate::Status>().is_err();
+        if is_word && classifier.classify(word) == Class::Words {
+            self.text.len() - split_line(self.text).1.len()
+        } else {
+            0
+        }
     }
 
     fn groups<'a>(&'a self, split: impl Fn(&'a str, &mut Vec<&'a str>) -> bool) -> Vec<Vec<&'a str>> {

@@ -9,9 +9,10 @@ use super::rows::RowStyle;
 use super::{Syntax, line_end_length, take_line};
 use crate::formats::cells::{self, Decoded, decode_classic, resembles_grid, separates};
 use crate::formats::field::decode_text;
-use crate::formats::{Field, ReadOptions, Records};
+use crate::formats::{EMPTY_ANSWER, Field, ReadOptions, Records};
 use crate::grid::Shape;
 use crate::simd::vectorized;
+use crate::words::quoted;
 
 const NAME_COLUMN: &str = "name";
 const REMARK_COLUMN: &str = "remark";
@@ -87,14 +88,28 @@ impl Lines {
         let blank_grid =
             matches!(self.spread, Some(RowStyle::Fixed(_))) && line.len() == self.shape().cell_count();
         if class != Class::Cells && !(class == Class::Empty && blank_grid) {
-            records.skipped += u64::from(class == Class::Words);
+            match (self.options.answers, class) {
+                (false, _) => records.skipped += u64::from(class == Class::Words),
+                (true, Class::Empty) => records.push_malformed(number, EMPTY_ANSWER.to_owned(), ""),
+                (true, _) => {
+                    records.push_malformed(number, format!("{} is not a grid", quoted(trim(line))), "")
+                }
+            }
             return;
         }
         let parts = match &self.spread {
             None => self.find_tokens(trim(line)),
             Some(style) => self.find_cells(style, line),
         };
+        let is_sentence = |parts: &Parts<'_>| {
+            [parts.name, parts.remark].iter().any(|text| {
+                text.split_whitespace().filter(|word| word.contains(char::is_alphabetic)).count() > 1
+            })
+        };
         match parts {
+            Ok(parts) if self.options.answers && is_sentence(&parts) => {
+                records.push_malformed(number, "the answer is a sentence".to_owned(), "")
+            }
             Ok(Parts { name, puzzle, solution, remark }) => {
                 let solution = solution.or_else(|| self.paired.then(|| vec![0; puzzle.len()]));
                 records.push(number, &puzzle, solution.as_deref().filter(|_| !self.options.ignore_solutions));

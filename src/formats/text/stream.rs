@@ -130,6 +130,10 @@ impl Reader for LineReader {
         self.spans.is_some()
     }
 
+    fn without_spans(&mut self) {
+        self.spans = None;
+    }
+
     fn rewind(&mut self, offset: u64) -> Result<()> {
         if let Some(spans) = self.spans.take() {
             let mut file = spans.file.try_clone()?;

@@ -264,6 +264,9 @@ impl Table {
         if holds_grid && !raw.starts_with(b"#") && !raw.starts_with(b"-") {
             return None;
         }
+        if self.options.answers && fields.len() == names.len() && !raw.starts_with(b"|-") {
+            return None;
+        }
         let filled = fields.iter().filter(|text| !text.trim().is_empty()).count();
         match self.classifier.classify(&decode_text(raw)) {
             // An id such as `#12` does not make its row a comment.

@@ -1,0 +1,171 @@
+use std::ffi::OsString;
+use std::io::Write;
+use std::path::PathBuf;
+
+use super::args::{EngineArgs, ReadArgs, one_of};
+use super::console::Console;
+use super::output::Output;
+use super::render::{self, Painter};
+use super::{Passed, inputs};
+use crate::check::Status;
+use crate::error::Result;
+use crate::formats::write::WriteOptions;
+use crate::formats::{Format, ReadOptions};
+use crate::grid::Grid;
+use crate::jobs::audit::{Audit, Finding, Tally};
+use crate::jobs::json;
+use crate::parallel::Strategy;
+use crate::report;
+use crate::words::{grouped, list};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[arg(value_name = "INPUT", help = inputs::HELP)]
+    inputs: Vec<OsString>,
+    /// Find the puzzles that are in this other set too; may be repeated
+    #[arg(long, value_name = "OTHER")]
+    against: Vec<OsString>,
+    /// Rate the valid puzzles
+    #[arg(long)]
+    difficulty: bool,
+    /// Write the valid records that are neither a repeat nor leaked, with their other columns
+    #[arg(long, value_name = "FILE")]
+    clean: Option<PathBuf>,
+    /// The format of --clean [default: what its extension says, or line]
+    #[arg(long, value_name = "FORMAT", requires = "clean", value_parser = one_of!(Format, Format::WRITTEN))]
+    to: Option<Format>,
+    /// In CSV, do not put an apostrophe before text that a spreadsheet would run as a formula
+    #[arg(long, requires = "clean")]
+    keep_formulas: bool,
+    /// Write one page with charts
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
+    /// Report the clean records too
+    #[arg(long)]
+    all: bool,
+    /// Print JSON Lines
+    #[arg(long)]
+    json: bool,
+    /// Write the findings to this file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    read: ReadArgs,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+pub(super) fn run(args: Args) -> Result<Passed> {
+    let engine = args.engine.engine(Strategy::Auto)?;
+    let format =
+        args.to.map(Ok).or(args.clean.as_deref().map(Format::for_path)).transpose()?.unwrap_or(Format::Line);
+    let options = args.read.options(engine.level);
+    // The other set is often of another format, so only what fixes the grids themselves carries over.
+    let other = ReadOptions { ignore_solutions: true, ..options.of_grids_alone() };
+    let against =
+        (!args.against.is_empty()).then(|| inputs::sources("audit", &args.against, other)).transpose()?;
+    let sources = inputs::sources(
+        "audit",
+        &args.inputs,
+        ReadOptions { keep_columns: format.has_columns(), ..options },
+    )?;
+    let read: Vec<_> = against.iter().chain([&sources]).collect();
+    Output::require_distinct([&args.output, &args.clean, &args.report])?;
+    let mut out = Output::open(args.output.as_deref(), &read)?;
+    let (mut clean, page) = (Output::open_if(&args.clean, &read)?, Output::open_if(&args.report, &read)?);
+    let console = Console::new(sources.total_bytes(), "record")
+        .without_bar_if(out.is_terminal && (args.all || args.json));
+
+    let writing = WriteOptions { format, keep_formulas: args.keep_formulas, with_solutions: false };
+    let mut copier = clean.as_mut().map(|file| file.copier(writing)).transpose()?;
+    let (painter, mut listed, wants_page) = (Painter { colour: out.has_colour }, Vec::new(), page.is_some());
+    let mut listing = console.listing(&mut out, args.all || args.json);
+    let job = Audit { sources, against, rate_difficulty: args.difficulty };
+    let (summary, tally) = job.run(&engine, &console, |finding| {
+        match (finding.is_clean(), &mut copier) {
+            (true, Some(copier)) => copier.copy(finding.outcome.piece, finding.outcome.index, &console)?,
+            (false, _) if wants_page && listed.len() < report::audit::MOST_FINDINGS => {
+                listed.push(
+                    describe(Painter { colour: false }, &finding)
+                        .split_whitespace()
+                        .collect::<Vec<_>>()
+                        .join(" "),
+                );
+            }
+            _ => {}
+        }
+        match (args.all || !finding.is_clean(), args.json) {
+            (false, _) => Ok(()),
+            (true, true) => json::write_line(listing.out, &finding.json()),
+            (true, false) => listing.add(|| describe(painter, &finding)),
+        }
+    })?;
+    listing.finish("finding")?;
+    copier.map(|copier| copier.finish()).transpose()?;
+    clean.map(Output::finish).transpose()?;
+    let against = tally.against.as_ref().map(render::reads).unwrap_or_default();
+    let read = render::reads(&summary.reads) + &against;
+    page.map(|file| file.finish_with(&report::audit::page(&summary, &tally, &read, &listed)?)).transpose()?;
+    if args.clean.is_some()
+        && !format.has_columns()
+        && summary.reads.0.iter().any(|read| read.layout.has_other_columns)
+    {
+        console.say(&format!("note: {format} has no columns, so the clean file lacks the other ones"));
+    }
+    if args.json {
+        json::write_line(&mut out, &tally.json(&summary))?;
+    } else {
+        write!(out, "{against}{}{}", painter.summary(&summary), totals(&tally))?;
+    }
+    out.finish()?;
+    Ok(tally.clean == summary.counts.total())
+}
+
+fn describe(painter: Painter, finding: &Finding<'_>) -> String {
+    let (outcome, shape) = (finding.outcome, finding.outcome.shape());
+    let mut text = painter.line(outcome).trim_end().to_owned();
+    for (number, (kind, original)) in finding.repeats().enumerate() {
+        let link = if number == 0 && outcome.status() == Status::Valid { ", but" } else { ";" };
+        text += &format!(
+            "{link} {} {original}",
+            kind.replace("equivalent_of", "equivalent to").replace('_', " ")
+        );
+    }
+    text.extend(finding.difficulty.map(|level| format!(" ({level})")));
+    if let Some(solutions) = finding.two_solutions {
+        text += &format!(
+            "\n  these two differ at {}:",
+            list(finding.differences().into_iter().map(|at| shape.cell(at)), "and")
+        );
+        solutions.iter().for_each(|cells| text += &format!("\n  {}", Grid::trusted(shape, cells)));
+    }
+    text + "\n"
+}
+
+fn totals(tally: &Tally) -> String {
+    let leaked =
+        tally.against.as_ref().map(|_| format!(", leaked {}", grouped(tally.leaked))).unwrap_or_default();
+    let equivalents = if tally.exact_only && tally.equivalents == 0 {
+        "not sought".to_owned()
+    } else {
+        grouped(tally.equivalents)
+    };
+    let mut text = format!(
+        "duplicates {}, equivalents {equivalents}{leaked}; clean {}\n",
+        grouped(tally.duplicates),
+        grouped(tally.clean)
+    );
+    let all = tally.clues.values().sum::<u64>();
+    if let Some((least, most)) = tally.clues.keys().next().zip(tally.clues.keys().last()) {
+        let mean =
+            tally.clues.iter().map(|(&clues, &count)| clues as f64 * count as f64).sum::<f64>() / all as f64;
+        text += &format!("clues: {least} to {most}, {mean:.1} on average\n");
+    }
+    if let Some(levels) = &tally.difficulty {
+        text += &format!(
+            "difficulty: {}\n",
+            list(levels.iter().map(|(level, &count)| format!("{} {level}", grouped(count))), "and")
+        );
+    }
+    text
+}

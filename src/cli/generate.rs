@@ -1,0 +1,89 @@
+use super::Passed;
+use super::args::{ThreadArgs, WriteArgs, one_of};
+use super::console::Console;
+use super::output::Output;
+use crate::error::Result;
+use crate::formats::write::Entry;
+use crate::formats::{Format, ReadOptions};
+use crate::generate::{Recipe, Symmetry, random_seed};
+use crate::grid::Shape;
+use crate::jobs::Observer;
+use crate::jobs::generate::Generate;
+use crate::solve::logic::Difficulty;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// How many to make; no two are equal
+    #[arg(short = 'n', long, value_name = "COUNT", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    count: u64,
+    /// One seed gives one output [default: a random one, which is noted]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// The side, from 4 to 16 [default: 9]
+    #[arg(long, value_name = "N")]
+    size: Option<usize>,
+    /// The rows and columns of a box, such as 2x3
+    #[arg(long = "box", value_name = "RxC", value_parser = Shape::from_box_name)]
+    boxes: Option<Shape>,
+    /// Make complete grids instead of puzzles
+    #[arg(long)]
+    solved: bool,
+    /// The top left digit of the grid, or of a puzzle's solution
+    #[arg(long, value_name = "D")]
+    first_cell: Option<u8>,
+    /// The techniques that a puzzle needs [default: any, with no clue to spare]
+    #[arg(long, value_name = "LEVEL", value_parser = one_of!(Difficulty))]
+    difficulty: Option<Difficulty>,
+    /// The symmetry of the clues' places
+    #[arg(long, value_name = "KIND", default_value = "none", value_parser = one_of!(Symmetry))]
+    symmetry: Symmetry,
+    /// Write each solution too
+    #[arg(long)]
+    with_solution: bool,
+    /// Change one cell in this share of the complete grids
+    #[arg(long, value_name = "FRACTION", requires = "solved")]
+    faulty: Option<f64>,
+    /// The same as --to jsonl
+    #[arg(long, conflicts_with = "to")]
+    json: bool,
+    #[command(flatten)]
+    write: WriteArgs,
+    #[command(flatten)]
+    threads: ThreadArgs,
+}
+
+pub(super) fn run(mut args: Args) -> Result<Passed> {
+    let Args { count, solved, first_cell, difficulty, symmetry, .. } = args;
+    let shape = ReadOptions { side: args.size, boxes: args.boxes, ..ReadOptions::default() }
+        .fixed_shape()?
+        .unwrap_or(Shape::CLASSIC);
+    let recipe = Recipe {
+        shape,
+        seed: args.seed.unwrap_or_else(random_seed),
+        solved,
+        first_cell,
+        difficulty,
+        symmetry,
+    };
+    args.write.to = args.write.to.or(args.json.then_some(Format::Jsonl));
+    let (engine, mut out) =
+        (args.threads.builder().build()?, Output::open(args.write.output.as_deref(), &[])?);
+    let console = Console::new(Some(count), "grid").without_bar_if(out.is_terminal);
+
+    let mut copier = args.write.copier(&mut out, args.with_solution)?;
+    Generate { recipe, count, faulty: args.faulty.unwrap_or(0.0) }.run(&engine, &console, |made| {
+        copier.write(
+            Entry {
+                solution: args.with_solution.then_some(&made.solution),
+                ..Entry::grid(shape, &made.puzzle)
+            },
+            &console,
+        )
+    })?;
+    copier.finish()?;
+    out.finish()?;
+    if args.seed.is_none() {
+        console.note(&format!("--seed {} makes these again", recipe.seed));
+    }
+    Ok(true)
+}

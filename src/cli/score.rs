@@ -1,0 +1,98 @@
+use std::ffi::OsString;
+use std::io::Write;
+use std::path::PathBuf;
+
+use super::args::{ReadArgs, ThreadArgs};
+use super::console::Console;
+use super::output::Output;
+use super::{Passed, inputs, render};
+use crate::error::{Error, Result};
+use crate::jobs::json;
+use crate::jobs::score::{self, Grade, Marks, Score};
+use crate::report::Table;
+use crate::words::{grouped, printable};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Puzzles with their solutions; the reading flags are about this file
+    truth: OsString,
+    /// One answer for each puzzle, in the same order
+    predictions: OsString,
+    /// The column of PREDICTIONS with the answers [default: its solutions, or its only grids]
+    #[arg(long, value_name = "NAME")]
+    answer_column: Option<String>,
+    /// Print each record's result
+    #[arg(long)]
+    all: bool,
+    /// Print JSON Lines
+    #[arg(long)]
+    json: bool,
+    /// Write the results to this file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    read: ReadArgs,
+    #[command(flatten)]
+    threads: ThreadArgs,
+}
+
+pub(super) fn run(args: Args) -> Result<Passed> {
+    if args.truth == "-" && args.predictions == "-" {
+        return Err(Error::invalid("standard input can be read only once"));
+    }
+    let engine = args.threads.builder().build()?;
+    let options = args.read.options(engine.level);
+    let predictions = inputs::sources("score", &[args.predictions], options.for_answers(args.answer_column))?;
+    let truth = inputs::sources("score", &[args.truth], options)?;
+    let mut out = Output::open(args.output.as_deref(), &[&truth, &predictions])?;
+    let console = Console::new(truth.total_bytes(), "answer").without_bar_if(out.is_terminal && args.all);
+    let score = score::run(truth, predictions, &engine, &console, |grade| match (args.all, args.json) {
+        (false, _) => Ok(()),
+        (true, true) => json::write_line(&mut out, &grade.json()),
+        (true, false) => Ok(writeln!(out, "record {}: {}", grade.record, describe(&grade))?),
+    })?;
+    console.clear_bar();
+    if args.json {
+        json::write_line(&mut out, &score.json())?;
+    } else {
+        write!(out, "{}{}", render::reads(&score.reads), render::table(&table(&score)))?;
+    }
+    out.finish().map(|()| true)
+}
+
+fn percent(share: f64) -> String {
+    format!("{:.1}%", 100.0 * share)
+}
+
+fn describe(grade: &Grade<'_>) -> String {
+    match (grade.marks.exact, grade.marks.solved, grade.message) {
+        (1, ..) => "exact".to_owned(),
+        (_, 1, _) => "solved, with another solution".to_owned(),
+        (.., Some(message)) => format!("{}: {}", grade.status, printable(message)),
+        _ => format!("{}, with {} of the blanks right", grade.status, percent(grade.marks.blank_accuracy())),
+    }
+}
+
+fn table(score: &Score) -> Table {
+    let row = |name: String, marks: &Marks| {
+        let with_share =
+            |count: u64| format!("{} ({})", grouped(count), percent(count as f64 / marks.records as f64));
+        let [cells, blanks] = [marks.cell_accuracy(), marks.blank_accuracy()].map(percent);
+        vec![
+            name,
+            grouped(marks.records),
+            with_share(marks.exact),
+            with_share(marks.solved),
+            grouped(marks.malformed),
+            cells,
+            blanks,
+        ]
+    };
+    let rows = score
+        .by_clues
+        .iter()
+        .map(|(clues, marks)| row(clues.to_string(), marks))
+        .chain([row("all".to_owned(), &score.total)]);
+    let headings = ["clues", "records", "exact", "solved", "malformed", "cells right", "blanks right"];
+    Table { headings: headings.map(String::from).into(), rows: rows.collect() }
+}

@@ -1,0 +1,70 @@
+//! An audit as a page.
+
+use super::page::Page;
+use super::{Table, chart};
+use crate::error::Result;
+use crate::jobs::Summary;
+use crate::jobs::audit::Tally;
+use crate::words::{counted, grouped};
+
+/// A page lists this many findings.
+pub(crate) const MOST_FINDINGS: usize = 500;
+
+/// `read` says how the files were read, and `findings` are the first of them in words.
+pub(crate) fn page(summary: &Summary, tally: &Tally, read: &str, findings: &[String]) -> Result<String> {
+    let total = summary.counts.total();
+    let mut page = Page::new("Audit of a Sudoku dataset");
+    page.paragraph(&format!(
+        "{}, of which {} clean: valid, with one solution, and neither a repeat nor leaked.",
+        counted(total, "record"),
+        grouped(tally.clean)
+    ));
+    read.lines().for_each(|line| _ = page.paragraph(line));
+    if tally.exact_only {
+        page.paragraph("Above side 9, only exact duplicates were sought.");
+    }
+    let repeats = [("duplicates", tally.duplicates), ("equivalents", tally.equivalents)];
+    let repeats = repeats.into_iter().chain(tally.against.as_ref().map(|_| ("leaked", tally.leaked)));
+    let counts: Vec<(String, u64)> = summary
+        .counts
+        .iter()
+        .map(|(status, count)| (status.name(), count))
+        .chain(repeats)
+        .map(|(name, count)| (name.to_owned(), count))
+        .collect();
+    let row = |(name, count): &(String, u64)| {
+        vec![name.clone(), grouped(*count), format!("{:.2}%", 100.0 * *count as f64 / total as f64)]
+    };
+    let table = Table {
+        headings: ["finding", "records", "share"].map(String::from).into(),
+        rows: counts.iter().map(row).collect(),
+    };
+    page.heading("Statuses and repeats")
+        .chart(&chart::bars("Records by finding", "repeats are counted beside the statuses", &counts)?)
+        .table(&table);
+
+    if let Some((&least, &most)) = tally.clues.keys().next().zip(tally.clues.keys().last()) {
+        let spread: Vec<_> = (least..=most)
+            .map(|clues| (clues.to_string(), tally.clues.get(&clues).copied().unwrap_or(0)))
+            .collect();
+        page.heading("Clues").chart(&chart::bars("Records by number of clues", "clues", &spread)?);
+    }
+    if let Some(levels) = &tally.difficulty {
+        let spread: Vec<_> = levels.iter().map(|(level, &count)| (level.to_string(), count)).collect();
+        page.heading("Difficulty").chart(&chart::bars(
+            "Valid puzzles by difficulty",
+            "hardest technique needed",
+            &spread,
+        )?);
+    }
+    if !findings.is_empty() {
+        page.heading("Findings")
+            .paragraph(&format!(
+                "{} of {}.",
+                grouped(findings.len() as u64),
+                counted(total - tally.clean, "record")
+            ))
+            .list(findings);
+    }
+    Ok(page.finish())
+}
