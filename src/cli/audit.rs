@@ -25,6 +25,9 @@ pub(super) struct Args {
     /// Find the puzzles that are in this other set too; may be repeated
     #[arg(long, value_name = "OTHER")]
     against: Vec<OsString>,
+    /// The column of OTHER with the puzzles
+    #[arg(long, value_name = "NAME", requires = "against")]
+    against_column: Option<String>,
     /// Rate the valid puzzles
     #[arg(long)]
     difficulty: bool,
@@ -61,7 +64,11 @@ pub(super) fn run(args: Args) -> Result<Passed> {
         args.to.map(Ok).or(args.clean.as_deref().map(Format::for_path)).transpose()?.unwrap_or(Format::Line);
     let options = args.read.options(engine.level);
     // The other set is often of another format, so only what fixes the grids themselves carries over.
-    let other = ReadOptions { ignore_solutions: true, ..options.of_grids_alone() };
+    let other = ReadOptions {
+        ignore_solutions: true,
+        puzzle_column: args.against_column.clone(),
+        ..options.of_grids_alone()
+    };
     let against =
         (!args.against.is_empty()).then(|| inputs::sources("audit", &args.against, other)).transpose()?;
     let sources = inputs::sources(
@@ -85,12 +92,7 @@ pub(super) fn run(args: Args) -> Result<Passed> {
         match (finding.is_clean(), &mut copier) {
             (true, Some(copier)) => copier.copy(finding.outcome.piece, finding.outcome.index, &console)?,
             (false, _) if wants_page && listed.len() < report::audit::MOST_FINDINGS => {
-                listed.push(
-                    describe(Painter { colour: false }, &finding)
-                        .split_whitespace()
-                        .collect::<Vec<_>>()
-                        .join(" "),
-                );
+                listed.push(describe(Painter { colour: false }, &finding));
             }
             _ => {}
         }
@@ -104,6 +106,7 @@ pub(super) fn run(args: Args) -> Result<Passed> {
     copier.map(|copier| copier.finish()).transpose()?;
     clean.map(Output::finish).transpose()?;
     let against = tally.against.as_ref().map(render::reads).unwrap_or_default();
+    let against: String = against.lines().map(|line| format!("{line}, to compare against\n")).collect();
     let read = render::reads(&summary.reads) + &against;
     page.map(|file| file.finish_with(&report::audit::page(&summary, &tally, &read, &listed)?)).transpose()?;
     if args.clean.is_some()

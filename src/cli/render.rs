@@ -105,7 +105,16 @@ impl Painter {
         }
         let hardest =
             steps.iter().map(|step| step.technique().difficulty()).max().unwrap_or(Difficulty::Easy);
-        format!("{text}difficulty: {hardest}\n{}\n", Grid::trusted(outcome.shape(), solution))
+        // Deduction alone proves that there is one solution; a revealed digit does not.
+        let puzzle = Grid::trusted(outcome.shape(), outcome.puzzle());
+        let unique = hardest < Difficulty::Expert
+            || crate::check(&puzzle, crate::Expect::Unique).is_ok_and(|verdict| verdict.is_valid());
+        let rating = if unique {
+            format!("difficulty: {hardest}")
+        } else {
+            "this solution is not shown to be the only one, so there is no difficulty".to_owned()
+        };
+        format!("{text}{rating}\n{}\n", Grid::trusted(outcome.shape(), solution))
     }
 
     /// Every worker's report, with rows, columns and boxes side by side.

@@ -92,7 +92,14 @@ impl Recipe {
         }
         let existing =
             [(4, 288), (6, 28_200_960)].into_iter().find(|&(known, _)| known == side && self.solved);
-        match existing.map(|(_, all)| if self.first_cell.is_some() { all / side as u64 } else { all }) {
+        // The number of minimal 4×4 puzzles.
+        let minimal =
+            (side == 4 && !self.solved && self.difficulty.is_none() && self.symmetry == Symmetry::None)
+                .then_some((4, 85_632));
+        match existing
+            .or(minimal)
+            .map(|(_, all)| if self.first_cell.is_some() { all / side as u64 } else { all })
+        {
             Some(existing) if count > existing => {
                 Err(Error::invalid(format_args!("only {} such {shape} grids exist", grouped(existing))))
             }

@@ -17,11 +17,14 @@ pub(crate) struct Copier<'a> {
     noted_solution: bool,
 
     noted_boxes: bool,
+    noted_mixture: bool,
+    /// The first record's shape, and whether it has a solution.
+    first: Option<(crate::Shape, bool)>,
 }
 
 impl<'a> Copier<'a> {
     pub fn new(writer: Box<dyn Writer + 'a>, format: Format) -> Self {
-        Self { writer, format, noted_solution: false, noted_boxes: false }
+        Self { writer, format, noted_solution: false, noted_boxes: false, noted_mixture: false, first: None }
     }
 
     pub fn write(&mut self, entry: Entry<'_>, observer: &dyn Observer) -> Result<()> {
@@ -46,6 +49,11 @@ impl<'a> Copier<'a> {
     pub fn copy(&mut self, piece: Piece<'_>, index: usize, observer: &dyn Observer) -> Result<()> {
         let records = piece.records;
         let entry = Entry::grid(records.shape, records.grids().get(index));
+        let kind = (records.shape, records.claim(index).is_some());
+        if *self.first.get_or_insert(kind) != kind && !std::mem::replace(&mut self.noted_mixture, true) {
+            let fault = "from here the output mixes sizes, or records with and without a solution, and will not read back whole";
+            observer.note(&format!("{}: {fault}", piece.place(index)));
+        }
         self.write(Entry { solution: records.claim(index), others: records.row(index), ..entry }, observer)
     }
 

@@ -8,7 +8,7 @@ use super::{Feed, Observer, Outcome, Piece, Reads, Source};
 use crate::check::{Expect, Status};
 use crate::engine::{Engine, Entries, Judged};
 use crate::error::{Error, Result};
-use crate::formats::{EMPTY_ANSWER, Layout, Opened, Records, Scratch, Sources};
+use crate::formats::{EMPTY_ANSWER, Format, Layout, Opened, Records, Scratch, Sources};
 use crate::grid::Grids;
 use crate::parallel::Strategy;
 use crate::words::counted;
@@ -112,6 +112,8 @@ struct Answers {
 
 struct Answer {
     line: Option<u64>,
+    /// The puzzle that the file gives beside it.
+    puzzle: Option<Vec<u8>>,
     /// The grid, or why there is none.
     cells: std::result::Result<Vec<u8>, String>,
 }
@@ -136,7 +138,9 @@ impl Answers {
             }
             (None, claim) => Ok(claim.unwrap_or(records.grids().get(index)).to_vec()),
         };
+        let puzzle = records.claim(index).map(|_| records.grids().get(index).to_vec());
         Ok(Some(Answer {
+            puzzle,
             line: Some(records.lines[index]).filter(|&line| line > 0).map(|line| self.lines_before + line),
             cells,
         }))
@@ -206,7 +210,7 @@ pub(crate) fn run(
         lines_before: 0,
         reads: Reads::default(),
     };
-    let (mut score, mut puzzles, mut layout) = (Score::default(), 0, None);
+    let (mut score, mut puzzles, mut layout, mut out_of_step) = (Score::default(), 0, None, false);
     let judge = |entries: Entries<'_>| engine.judge(Strategy::Rayon, entries, Expect::Consistent, 0);
     let reads = Feed::new(truth, false).run(
         engine,
@@ -237,6 +241,13 @@ pub(crate) fn run(
                     super::clue_count(puzzle),
                 );
                 score.total.add(&marks);
+            if answer.puzzle.as_ref().is_some_and(|own| own != puzzle) && !std::mem::replace(&mut out_of_step, true) {
+                let number = score.total.records;
+                observer.note(&format!("answer {number} comes with another puzzle than the truth's; answers are paired by position"));
+            }
+            if score.total.records == 1 && answer.line == Some(2) && answers.reads.0[0].layout.format == Format::Line {
+                observer.note("the first line of the answers is one word, and is taken as a header");
+            }
                 score.by_clues.entry(clues).or_default().add(&marks);
                 sink(Grade {
                     record: score.total.records,

@@ -64,7 +64,7 @@ pub(crate) fn page(summary: &Summary, tally: &Tally, read: &str, findings: &[Str
                 grouped(findings.len() as u64),
                 counted(total - tally.clean, "record")
             ))
-            .list(findings);
+            .preformatted(&findings.concat());
     }
     Ok(page.finish())
 }

@@ -54,6 +54,13 @@ impl Page {
         self.add(&format!("<ul>{}</ul>", items.iter().map(|item| element("li", item)).collect::<String>()))
     }
 
+    pub fn preformatted(&mut self, text: &str) -> &mut Self {
+        self.add(&format!(
+            "<pre class=\"scroll\">{}</pre>",
+            text.lines().map(escaped).collect::<Vec<_>>().join("\n")
+        ))
+    }
+
     pub fn table(&mut self, table: &Table) -> &mut Self {
         let row = |tag, cells: &[String]| {
             format!("<tr>{}</tr>\n", cells.iter().map(|cell| element(tag, cell)).collect::<String>())

@@ -183,6 +183,12 @@ impl Audit {
             Ok(())
         })?;
         tally.against = other.map(|(.., reads)| reads);
+        let shares_a_shape = |other: &Reads| {
+            other.0.iter().any(|theirs| reads.0.iter().any(|ours| ours.layout.shape == theirs.layout.shape))
+        };
+        if tally.against.as_ref().is_some_and(|other| !shares_a_shape(other)) {
+            observer.note("the two sets have grids of different sizes, so nothing could have leaked");
+        }
         Ok((Summary { counts, strategy: POOLED, elapsed: started.elapsed(), reads }, tally))
     }
 }
