@@ -17,8 +17,8 @@
 //!
 //! The default features build the `ninefold` command. For the library alone, turn them off.
 
-// Parts of the core are there for the command alone.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+// Parts of the core are there for the command and the service alone.
+#![cfg_attr(not(feature = "server"), allow(dead_code, unused_imports))]
 
 mod check;
 #[cfg(feature = "cli")]
@@ -36,6 +36,8 @@ mod parallel;
 mod race;
 #[cfg(feature = "cli")]
 mod report;
+#[cfg(feature = "server")]
+mod server;
 mod simd;
 mod solve;
 mod symmetry;

@@ -94,7 +94,11 @@ pub(super) struct EngineArgs {
 
 impl EngineArgs {
     pub fn engine(&self, strategy: Strategy) -> Result<Engine> {
-        self.threads.builder().strategy(strategy).timeout(self.timeout).build()
+        self.builder().strategy(strategy).build()
+    }
+
+    pub fn builder(&self) -> EngineBuilder {
+        self.threads.builder().timeout(self.timeout)
     }
 }
 

@@ -11,6 +11,8 @@ mod inputs;
 mod output;
 mod render;
 mod score;
+#[cfg(feature = "server")]
+mod serve;
 mod solve;
 
 use std::ffi::OsString;
@@ -48,6 +50,9 @@ enum Command {
     Audit(audit::Args),
     /// Grade a program's answers
     Score(score::Args),
+    /// Start the HTTP service and its web page
+    #[cfg(feature = "server")]
+    Serve(serve::Args),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -86,6 +91,8 @@ fn dispatch(command: Command) -> Result<Passed> {
         Command::Generate(args) => generate::run(args),
         Command::Audit(args) => audit::run(args),
         Command::Score(args) => score::run(args),
+        #[cfg(feature = "server")]
+        Command::Serve(args) => serve::run(args),
         Command::Compare(args) => compare::run(args),
         Command::Completions { shell } => {
             let mut script = Vec::new();

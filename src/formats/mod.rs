@@ -3,6 +3,7 @@
 //! The seam is [`Reader`]: whatever the format, it yields [`Chunk`]s in order, and any thread can
 //! decode a chunk into [`Records`].
 
+mod allowance;
 mod alphabet;
 mod binary;
 mod cells;

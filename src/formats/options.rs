@@ -1,5 +1,6 @@
 //! What a user can say about a file, and what was found out about it.
 
+use super::allowance::Allowance;
 use crate::error::{Error, Result};
 use crate::grid::Shape;
 use crate::simd::Level;
@@ -68,6 +69,7 @@ pub(crate) struct ReadOptions {
     pub answers: bool,
     /// The most bytes that may wait in a temporary file.
     pub spool_quota: u64,
+    pub(crate) unpacking: Allowance,
     pub level: Level,
 }
 
@@ -85,6 +87,7 @@ impl Default for ReadOptions {
             ignore_solutions: false,
             answers: false,
             spool_quota: super::spool::DEFAULT_QUOTA,
+            unpacking: Allowance::new(u64::MAX),
             level: Level::best(),
         }
     }
@@ -118,6 +121,11 @@ impl ReadOptions {
             puzzle_column: column,
             ..self.of_grids_alone()
         }
+    }
+
+    /// Limits what all the files read with these options may unpack to.
+    pub fn unpacking_at_most(self, bytes: u64) -> Self {
+        Self { unpacking: Allowance::new(bytes), ..self }
     }
 
     pub fn names_columns(&self) -> bool {

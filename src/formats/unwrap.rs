@@ -48,8 +48,13 @@ impl<R: Read> Read for Named<R> {
 }
 
 impl Wrapped {
-    fn inner(source: impl Read + Send + 'static, layers: usize) -> Self {
-        Self { stream: Stream::new(source), file: None, layers: layers + 1, origin: None }
+    fn inner(source: impl Read + Send + 'static, layers: usize, options: &ReadOptions) -> Self {
+        Self {
+            stream: Stream::new(options.unpacking.meter(source)),
+            file: None,
+            layers: layers + 1,
+            origin: None,
+        }
     }
 
     pub fn open(mut self, options: &ReadOptions) -> Result<Content> {
@@ -63,14 +68,14 @@ impl Wrapped {
             #[cfg(feature = "gzip")]
             [0x1f, 0x8b, ..] => {
                 let decoder = flate2::read::MultiGzDecoder::new(self.stream.into_read());
-                return Self::inner(Named("gzip", decoder), layers).open(options);
+                return Self::inner(Named("gzip", decoder), layers, options).open(options);
             }
             #[cfg(feature = "zstd")]
             [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
                 let mut decoder = zstd::Decoder::new(self.stream.into_read())?;
                 // A window of 32 MiB covers the levels up to 20, and keeps memory within bounds.
                 decoder.window_log_max(25)?;
-                return Self::inner(Named("zstd", decoder), layers).open(options);
+                return Self::inner(Named("zstd", decoder), layers, options).open(options);
             }
             #[cfg(feature = "zip")]
             [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => return self.open_zip(options),
@@ -156,14 +161,18 @@ impl Wrapped {
         }
         #[cfg(feature = "xlsx")]
         if super::binary::xlsx::is_workbook(&members) {
-            let sheet =
-                |(name, text)| (name, Self { origin: Some(Format::Xlsx), ..Self::inner(text, layers) });
+            let sheet = |(name, text)| {
+                (name, Self { origin: Some(Format::Xlsx), ..Self::inner(text, layers, options) })
+            };
             return Ok(Content::Members(
                 super::binary::xlsx::sheets(file, members, options)?.into_iter().map(sheet).collect(),
             ));
         }
         Ok(Content::Members(
-            members.into_iter().map(|member| (member.name, Self::inner(member.source, layers))).collect(),
+            members
+                .into_iter()
+                .map(|member| (member.name, Self::inner(member.source, layers, options)))
+                .collect(),
         ))
     }
 }

@@ -16,6 +16,7 @@ pub(crate) fn pair(cell: Cell) -> [usize; 2] {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema), schema(as = Conflict))]
 struct ConflictJson {
     unit: &'static str,
     index: usize,
@@ -31,6 +32,7 @@ impl From<&Conflict> for ConflictJson {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema), schema(as = UnitReport))]
 struct UnitJson {
     unit: &'static str,
     index: usize,
@@ -39,6 +41,7 @@ struct UnitJson {
 }
 
 #[derive(Serialize, Default)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema), schema(as = Record))]
 pub(crate) struct RecordJson<'a> {
     r#type: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -58,11 +61,13 @@ pub(crate) struct RecordJson<'a> {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     units: Vec<UnitJson>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "server", schema(value_type = Option<Vec<Vec<u32>>>))]
     solution: Option<Vec<&'a [u8]>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     count: Option<u64>,
     /// What only one command adds.
     #[serde(flatten)]
+    #[cfg_attr(feature = "server", schema(ignore))]
     pub more: Map<String, Value>,
 }
 

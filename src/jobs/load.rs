@@ -1,10 +1,10 @@
 //! Reads grids into memory.
 
-use super::{Feed, Observer, Unobserved};
+use super::{Feed, Observer, Piece, Unobserved};
 use crate::engine::Engine;
 use crate::error::{Error, ErrorKind, Result};
-use crate::formats::Sources;
-use crate::grid::Batch;
+use crate::formats::{Codec, Input, ReadOptions, Sources, digit_of};
+use crate::grid::{Batch, Grid, Shape};
 use crate::words::{counted, grouped};
 
 /// A race needs no more, and each of its runs would take longer.
@@ -53,4 +53,43 @@ pub(crate) fn first_grids(sources: Sources, engine: &Engine, observer: &dyn Obse
     }
     let shape = shape.filter(|_| !cells.is_empty()).ok_or_else(|| Error::invalid("no record is a grid"))?;
     Batch::from_cells(shape, cells)
+}
+
+/// The one record that a text holds, in any layout: a puzzle, and its solution if it has one.
+pub(crate) fn one_record(text: String, boxes: Option<Shape>) -> Result<(Grid, Option<Grid>)> {
+    // Text can spell the start of an archive, but a grid is never packed.
+    let options = ReadOptions { boxes, spool_quota: 0, ..ReadOptions::default() }.unpacking_at_most(0);
+    let (engine, mut found) = (Engine::builder().threads(1).build()?, None);
+    let take = |piece: Piece<'_>, (): &()| {
+        let (records, grid) = (piece.records, |cells| Grid::trusted(piece.records.shape, cells));
+        if let Some(&index) = records.malformed.first() {
+            return Err(Error::invalid(records.damage(index).map_or("", |damage| &damage.message)));
+        }
+        let earlier = found.replace((grid(records.grids().get(0)), records.claim(0).map(grid)));
+        if earlier.is_some() || records.len() > 1 {
+            Err(Error::invalid("there is more than one grid in the text"))
+        } else {
+            Ok(())
+        }
+    };
+    Feed::new(Sources::new(vec![Input::text("the text", text)], options)?, false).run(
+        &engine,
+        &Unobserved,
+        |_| Ok(()),
+        take,
+    )?;
+    found.ok_or_else(|| Error::invalid("there is no grid in the text"))
+}
+
+/// A grid from rows of numbers, with 0 or -1 for a blank.
+pub(crate) fn from_rows(rows: &[Vec<f64>], boxes: Option<Shape>) -> Result<Grid> {
+    let shape = boxes.map_or_else(|| Shape::new(rows.len()), Ok)?;
+    let (side, codec) = (shape.side(), Codec::numeric(shape));
+    if rows.len() != side || rows.iter().any(|row| row.len() != side) {
+        return Err(Error::invalid(format_args!("expected {side} rows of {side} cells")));
+    }
+    let digit = |(before, &number): (usize, &f64)| {
+        digit_of(number, side).ok_or_else(|| Error::invalid(codec.bad_cell(&number.to_string(), before)))
+    };
+    Grid::new(shape, &rows.iter().flatten().enumerate().map(digit).collect::<Result<Vec<u8>>>()?)
 }

@@ -3,7 +3,9 @@
 mod bad_input;
 mod check;
 mod compare;
+mod datasets;
 mod docs;
 mod files;
+mod serve;
 mod solve;
 mod support;

@@ -35,7 +35,11 @@ pub(in crate::formats) fn sheets(
             MOST_SHARED_TEXT.min(options.spool_quota)
         };
         // The stated length may lie, so the member is unpacked and counted.
-        if std::io::copy(&mut std::io::Read::take(member.source, limit + 1), &mut std::io::sink())? > limit {
+        if std::io::copy(
+            &mut std::io::Read::take(options.unpacking.meter(member.source), limit + 1),
+            &mut std::io::sink(),
+        )? > limit
+        {
             return Err(Error::limit(format_args!(
                 "{} unpacks past the limit of {} MiB",
                 member.name,

@@ -1,0 +1,77 @@
+//! The HTTP service. It runs the same jobs as the command, and never on the async threads.
+
+mod batch;
+mod body;
+mod desk;
+mod gate;
+mod grids;
+mod listen;
+mod observe;
+mod problem;
+mod routes;
+mod schema;
+mod single;
+
+use std::net::TcpListener;
+use std::sync::Arc;
+use std::time::Duration;
+
+pub(crate) use observe::start_logging;
+
+use crate::engine::{Engine, EngineBuilder};
+use crate::error::Result;
+use desk::Desk;
+use gate::Gate;
+use observe::Metrics;
+
+pub(crate) struct Settings {
+    /// The threads, instruction set and search budget of each job.
+    pub engine: EngineBuilder,
+    pub max_body: u64,
+    pub max_unpacked: u64,
+    pub header_time: Duration,
+    pub body_time: Duration,
+    pub batch_time: Duration,
+    pub max_connections: usize,
+    pub max_searches: usize,
+    pub max_batches: usize,
+    pub queue: usize,
+    pub batch_queue: usize,
+    pub cors: Vec<String>,
+}
+
+struct Service {
+    settings: Settings,
+    /// For checks that are too quick to leave the async thread.
+    quick: Engine,
+    desk: Desk,
+    searches: Gate,
+    batches: Gate,
+    metrics: Metrics,
+}
+
+type Shared = axum::extract::State<Arc<Service>>;
+
+/// Serves until SIGTERM or Ctrl-C, then finishes the requests in flight. `ready` is called once nothing
+/// can fail any more.
+pub(crate) fn run(
+    listener: TcpListener,
+    settings: Settings,
+    ready: impl FnOnce() -> Result<()>,
+) -> Result<()> {
+    let service = Arc::new(Service {
+        quick: settings.engine.clone().build()?,
+        desk: Desk::open(settings.queue)?,
+        searches: Gate::new(settings.max_searches, settings.queue),
+        batches: Gate::new(settings.max_batches, settings.batch_queue),
+        metrics: Metrics::new(),
+        settings,
+    });
+    let router = routes::router(&service)?;
+    let limits = &service.settings;
+    // Each job that may run, and each upload being written, has a thread to itself.
+    let blocking = limits.max_searches + 2 * limits.max_batches + limits.batch_queue;
+    let runtime =
+        tokio::runtime::Builder::new_multi_thread().max_blocking_threads(blocking).enable_all().build()?;
+    runtime.block_on(listen::serve(listener, router, limits, ready))
+}

@@ -1,0 +1,57 @@
+// The geometry of a grid: which cells make up which unit. The rules live in the service.
+
+/** @typedef {{side: number, boxRows: number, boxColumns: number}} Shape */
+/** @typedef {"row" | "column" | "box"} UnitKind */
+
+/** @type {Shape} */
+export const CLASSIC = { side: 9, boxRows: 3, boxColumns: 3 };
+
+/** Above this side the digits would be too small to read. */
+export const LARGEST_DRAWN = 25;
+
+/**
+ * @param {string} box such as "2x3"
+ * @returns {Shape}
+ */
+export function shapeOf(box) {
+  const [boxRows, boxColumns] = box.split("x").map(Number);
+  return { side: boxRows * boxColumns, boxRows, boxColumns };
+}
+
+/**
+ * The units that hold a cell, counted from 1 as the service does.
+ * @param {Shape} shape
+ * @param {number} cell
+ * @returns {Record<UnitKind, number>}
+ */
+export function unitsOf({ side, boxRows, boxColumns }, cell) {
+  const row = Math.floor(cell / side);
+  const column = cell % side;
+  const box = Math.floor(row / boxRows) * boxRows + Math.floor(column / boxColumns);
+  return { row: row + 1, column: column + 1, box: box + 1 };
+}
+
+/**
+ * The place in reading order of a cell as the service names it.
+ * @param {import("./api.js").Cell} cell
+ * @param {number} side
+ */
+export function indexOf([row, column], side) {
+  return (row - 1) * side + column - 1;
+}
+
+/**
+ * The cells that a verdict blames.
+ * @param {import("./api.js").Verdict} verdict
+ * @param {number} side
+ */
+export function blamed({ conflicts = [], cells = [] }, side) {
+  const all = [...cells, ...conflicts.flatMap((conflict) => conflict.cells)];
+  return new Set(all.map((cell) => indexOf(cell, side)));
+}
+
+/** @param {number[]} cells a square grid in reading order */
+export function toRows(cells) {
+  const side = Math.sqrt(cells.length);
+  return Array.from({ length: side }, (_, row) => cells.slice(row * side, (row + 1) * side));
+}

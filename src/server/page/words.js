@@ -1,0 +1,44 @@
+// Numbers, times and verdicts, put into words.
+
+/** @type {Record<string, string>} */
+const MEANINGS = {
+  mismatch: "The solution changes a clue.",
+  incomplete: "A cell is blank where none may be.",
+  unsolvable: "No solution exists.",
+  ambiguous: "More than one solution exists.",
+  timeout: "The search ran out of time.",
+};
+
+/**
+ * @param {number} number
+ * @param {string} noun
+ */
+export function count(number, noun) {
+  return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+/** @param {string} text */
+export function capital(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** @param {number} seconds */
+export function clock(seconds) {
+  const two = (/** @type {number} */ part) => String(part % 60).padStart(2, "0");
+  const minutes = Math.floor(seconds / 60);
+  if (minutes < 60) return `${minutes}:${two(seconds)}`;
+  return `${Math.floor(minutes / 60)}:${two(minutes)}:${two(seconds)}`;
+}
+
+/**
+ * Why a grid failed, naming at most three of its repeats.
+ * @param {import("./api.js").Verdict} verdict
+ */
+export function reason({ status, message, conflicts = [] }) {
+  if (conflicts.length === 0) return capital(message ?? MEANINGS[status] ?? status);
+  const named = conflicts
+    .slice(0, 3)
+    .map(({ unit, index, digit }) => `${digit} in ${unit} ${index}`);
+  const rest = conflicts.length - named.length;
+  return `Repeated: ${named.join(", ")}${rest > 0 ? ` and ${rest} more` : ""}.`;
+}
