@@ -108,7 +108,11 @@ impl Alphabet {
             (Some(symbol), None) => return self.of_char(symbol),
             _ => {}
         }
-        if ["-1", "−1", "-1.", "-1.0", "..", "__", "--", "null", "None", "nan", "NaN", "NA"].contains(&cell)
+        if [
+            "-1", "−1", "-1.", "-1.0", "..", "__", "--", "XX", "xx", "**", "??", "null", "None", "nan",
+            "NaN", "NA",
+        ]
+        .contains(&cell)
         {
             return Some(0);
         }

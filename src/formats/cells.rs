@@ -40,6 +40,14 @@ pub(super) fn split<'a>(
     cells.clear();
     cells.extend(tokens(text).flat_map(|token| token.split(['/', '+', ':']).filter(|part| !part.is_empty())));
     let found = cells.len();
+    // The plus of `5.0e+00` stands between no cells.
+    if found > count
+        && tokens(text).count() == count
+        && tokens(text).all(|token| token.parse::<f64>().is_ok())
+    {
+        *cells = tokens(text).collect();
+        return Ok(());
+    }
     if found == count {
         // A slash inside a token is a ruler between rows only where those are packed.
         return if tokens(text).count() == count { Ok(()) } else { Err(tokens(text).count()) };
@@ -55,7 +63,7 @@ pub(super) fn split<'a>(
 
 /// The cells of a whole grid in one field: packed, separated, on several lines, or a nested list.
 pub(super) fn split_grid<'a>(text: &'a str, shape: Shape, cells: &mut Vec<&'a str>) -> Decoded {
-    let (side, count) = (shape.side(), shape.cell_count());
+    let (text, side, count) = (without_formula(text), shape.side(), shape.cell_count());
     let wrong = |found: usize| match found {
         _ if is_scientific(text) => format!(
             "{} is a grid that a spreadsheet turned into a number; its digits are lost, so import the column as text",
@@ -103,6 +111,11 @@ pub(super) fn split_grid<'a>(text: &'a str, shape: Shape, cells: &mut Vec<&'a st
     Ok(())
 }
 
+/// Exports write `="0043…"` so that a spreadsheet keeps the digits.
+fn without_formula(text: &str) -> &str {
+    text.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"')).unwrap_or(text)
+}
+
 fn is_plain_ruler(line: &str) -> bool {
     line.trim().is_empty() || line.contains("--") && line.chars().all(|symbol| "-+| ".contains(symbol))
 }
@@ -143,6 +156,7 @@ pub(super) fn is_fragment(token: &str, codec: &Codec) -> bool {
 
 /// The shape that the text of one whole grid points to.
 pub(super) fn shape_of(text: &str) -> Option<Shape> {
+    let text = without_formula(text);
     let packed = |text: &str| {
         let symbols = || text.chars().filter(|&symbol| !separates(symbol) && !"/+:".contains(symbol));
         let numeric = symbols().all(|symbol| symbol.is_ascii_digit() || is_blank(symbol));

@@ -47,6 +47,10 @@ pub(super) fn names_a_grid(name: &str) -> bool {
     is_called(name, PUZZLE_NAMES) || is_called(name, SOLUTION_NAMES)
 }
 
+pub(super) fn names_a_puzzle(name: &str) -> bool {
+    mentions(name, PUZZLE_NAMES) || mentions(name, PUZZLE_HINTS)
+}
+
 pub(super) fn names_a_solution(name: &str) -> bool {
     mentions(name, SOLUTION_NAMES) || is_called(name, SOLUTION_HINTS)
 }
@@ -173,10 +177,7 @@ impl Sample<'_> {
                 is_called(&self.names[at], PUZZLE_NAMES)
                     && (has_grids(at) || !unclaimed_grids && !self.holds_counts(at))
             };
-            let hinted = |&at: &usize| {
-                has_grids(at)
-                    && (mentions(&self.names[at], PUZZLE_NAMES) || mentions(&self.names[at], PUZZLE_HINTS))
-            };
+            let hinted = |&at: &usize| has_grids(at) && names_a_puzzle(&self.names[at]);
             puzzle =
                 self.named("puzzle", [others().filter(sure).collect(), others().filter(hinted).collect()])?;
         }
@@ -194,6 +195,10 @@ impl Sample<'_> {
             (None, _, &[only]) => (only, solution),
             (None, None, &[first, second]) => match (complete(first)?, complete(second)?) {
                 (true, false) => (second, Some(first)),
+                // Under names such as `easy` and `hard`, these are as likely two puzzles.
+                (false, false) if self.names[second] != unnamed(second) => {
+                    return Err(self.undecided(&rest, "puzzle"));
+                }
                 _ => (first, Some(second)),
             },
             (None, ..) => return Err(self.undecided(&rest, "puzzle")),

@@ -108,6 +108,14 @@ fn a_grid_reads_the_same_however_it_is_typed() {
             nested(HARD, "0").replace('[', "{").replace(']', "}")
         ),
         nested(HARD, "null"),
+        format!("let b = {};", nested(HARD, "0").replace('[', "vec![")),
+        format!("int[][] b = {};", nested(HARD, "0").replace(']', "}").replace('[', "new int[] {")),
+        format!("[{}]\n", rows(HARD, "0", ", ").join("]\n[")),
+        block(HARD, "0", ".000e+00 ").replace('\n', ".000e+00\n"),
+        block(HARD, "XX", " "),
+        block(HARD, "0", ",").replace('\n', ",\n").replacen(",\n", ",Level: hard and long\n", 1),
+        format!("id,puzzle\n1,=\"{HARD}\"\n"),
+        format!("9x9 (3x3) SUDOKU PUZZLE\n{boxed}"),
         format!(
             "{{\"about\": [\"a\"], \"data\": {{\"grids\": [{{\"Board\": {}}}]}}}}",
             nested(HARD, "\".\"")
@@ -135,6 +143,10 @@ fn a_pair_reads_the_same_however_it_is_saved() {
     for text in [
         format!("{HARD} {SOLVED}"),
         format!("{SOLVED};{HARD}"),
+        format!("{{\"question\": \"{HARD}\", \"reward\": {{\"ground_truth\": \"{SOLVED}\"}}}}"),
+        format!("{{\"puzzle\": {{\"0\": \"{HARD}\"}}, \"solution\": {{\"0\": \"{SOLVED}\"}}}}"),
+        format!("{{'solution': {}, 'puzzle': {}}}", nested(SOLVED, "0"), nested(HARD, "0")),
+        format!("puzzle = {}; solution = '{SOLVED}'", nested(HARD, "0")),
         format!("Week 9,\n,\nANSWER,Question\n\"{SOLVED}\", {HARD}\n,\n"),
         format!("note\tquizzes\tsolutions\r\n\"a\r\n\"\"b\"\"\"\t{HARD}\t{SOLVED}\r\n"),
         format!("| puzzle | solution |\n|---|---|\n| {HARD} | {SOLVED} |\n"),
@@ -172,6 +184,9 @@ fn damage_is_reported_and_shifts_nothing() {
         (format!("{grid}\n{}", block(&".".repeat(81), "_", " ")), "vv"),
         (format!("{{\"puzzle\": [1\n{object}\n{{\"other\": 1}}\n{object}\n"), "!v!v"),
         (format!("[{object}, null, {object}]"), "v!v"),
+        (format!("{{\"daily\": {object}, \"archive\": [{object}, {object}]}}"), "vvv"),
+        (format!("a = {}\nb = {}\n", nested(HARD, "0"), nested(HARD, "0").replace('8', "E")), "v!"),
+        (format!("a = {}\nb = [{}]\n", nested(HARD, "0"), "[1, 0, 0, 4], ".repeat(4)), "v!"),
         (
             format!(
                 "a = {}\nb = {}\n",
@@ -209,6 +224,7 @@ fn doubt_and_limits_stop_the_run() {
         .contains("apart")
     );
     assert!(refusal(format!("[\"{HARD}\", \"{HARD}\"")).contains("cut off"));
+    assert!(refusal(format!("{{\"easy\": \"{HARD}\", \"hard\": \"{HARD}\"}}")).contains("--puzzle-column"));
     assert!(refusal("[".repeat(40)).contains("32"));
     assert!(refusal(format!("[\"{HARD}\", \"{}\"]", "1".repeat(RECORD_LIMIT))).contains("1 MiB"));
 }

@@ -11,6 +11,7 @@ use super::guarded;
 use crate::error::Result;
 use crate::formats::columns::Columns;
 use crate::formats::field::decode_text;
+use crate::formats::nested::inner_texts;
 use crate::formats::{
     Chunk, Field, Format, Layout, RECORD_LIMIT, ReadOptions, Reader, Records, record_too_long,
 };
@@ -26,14 +27,31 @@ struct ParquetReader {
 pub(in crate::formats) fn open(file: File, options: &ReadOptions) -> Result<(Layout, Box<dyn Reader>)> {
     let file = guarded("Parquet", || SerializedFileReader::new(file))?;
     let fields = file.metadata().file_metadata().schema().get_fields();
-    let names: Vec<String> = fields.iter().map(|field| field.name().to_owned()).collect();
+    let mut names: Vec<String> = fields.iter().map(|field| field.name().to_owned()).collect();
     let mut rows = file.into_iter();
     let first_rows: VecDeque<_> =
         std::iter::from_fn(|| next_row(&mut rows).transpose()).take(50).collect::<Result<_>>()?;
-    let texts = |row: &Vec<Field>| row.iter().map(|field| field.text().to_owned()).collect();
+    for (name, _) in first_rows.iter().flat_map(|row| struct_members(&names, row)).collect::<Vec<_>>() {
+        if names.len() < Columns::MOST && !names.contains(&name) {
+            names.push(name);
+        }
+    }
+    let texts = |row: &Vec<Field>| all_texts(&names, row);
     let columns = Columns::require(&names, &first_rows.iter().map(texts).collect::<Vec<_>>(), options)?;
     let layout = columns.layout(Format::Parquet);
     Ok((layout, Box::new(ParquetReader { rows, first_rows, columns, keep_columns: options.keep_columns })))
+}
+
+fn struct_members(names: &[impl AsRef<str>], row: &[Field]) -> Vec<(String, String)> {
+    names.iter().zip(row).flat_map(|(name, field)| inner_texts(name.as_ref(), field.text())).collect()
+}
+
+/// The texts of a row's own columns, and then of the members of its structs that have a name.
+fn all_texts(names: &[impl AsRef<str>], row: &[Field]) -> Vec<String> {
+    let members = struct_members(names, row);
+    let member = |name: &str| members.iter().find(|(key, _)| key == name).map(|(_, text)| text.clone());
+    let inner = names.iter().skip(row.len()).map(|name| member(name.as_ref()).unwrap_or_default());
+    row.iter().map(|field| field.text().to_owned()).chain(inner).collect()
 }
 
 fn next_row(rows: &mut RowIter<'static>) -> Result<Option<Vec<Field>>> {
@@ -73,7 +91,11 @@ impl Reader for ParquetReader {
             };
             let texts: Vec<&str> = row.iter().map(Field::text).collect();
             bytes += texts.iter().map(|text| text.len()).sum::<usize>();
-            self.columns.push(0, &texts, &mut records);
+            if self.columns.names.len() > row.len() {
+                self.columns.push(0, &all_texts(&self.columns.names, &row), &mut records);
+            } else {
+                self.columns.push(0, &texts, &mut records);
+            }
             if self.keep_columns {
                 let named = |at: usize| Some((Arc::clone(&self.columns.names[at]), row.get(at)?.clone()));
                 records.set_row(self.columns.others().filter_map(named).collect());

@@ -2,10 +2,10 @@
 
 use std::io::Cursor;
 
-use super::objects::{Kind, Objects};
+use super::objects::{Kind, Objects, members};
 use super::scanner::{Scanner, comment_length, cut_off, too_deep};
 use crate::error::{Error, ErrorKind, Result};
-use crate::formats::columns::names_a_solution;
+use crate::formats::columns::{could_be_grid, names_a_solution};
 use crate::formats::field::decode_text;
 use crate::formats::lists::{closes, opens};
 use crate::formats::text::Stream;
@@ -58,10 +58,11 @@ impl Walker {
             } else {
                 let (length, line) = (self.scanner.value_length(self.path.len())?, self.scanner.line);
                 let value = decode_text(self.scanner.advance(length)).into_owned();
-                let at_depth = self.path.len() == self.depth;
+                // A grid may also stand above the depth that the beginning suggested.
+                let wanted = self.path.len() == self.depth || value.len() > 81 && could_be_grid(&value);
                 match self.path.last_mut().filter(|_| std::mem::take(&mut self.expects_key)) {
                     Some(key) => *key = Some(value.trim_matches(['"', '\'']).to_owned()),
-                    None if at_depth => return Ok(Some((line, value))),
+                    None if wanted => return Ok(Some((line, value))),
                     None => {}
                 }
                 continue;
@@ -156,19 +157,35 @@ impl DocumentReader {
                 break;
             };
             bytes += value.len();
-            let path = &self.walker.path;
-            if *path != self.home && Kind::of(&value, &self.options).is_none() {
-                continue;
+            self.push(line, &mut self.walker.path.clone(), &value, records)?;
+        }
+        Ok(())
+    }
+
+    /// Adds a value as a record or, if it is none, the records further down in it.
+    fn push(&self, line: u64, path: &mut Path, value: &str, records: &mut Records) -> Result<()> {
+        if *path != self.home {
+            let kind = Kind::of(value, &self.options);
+            // Further down, lists of small numbers are more often hints or statistics than damaged grids.
+            let is_deeper = path.len() > self.walker.depth;
+            let is_record = |kind: Kind| !is_deeper || kind > Kind::Tuple || value.starts_with('"');
+            if !kind.is_some_and(is_record) {
+                for (key, inner) in members(value).unwrap_or_default() {
+                    path.push(value.starts_with('{').then_some(key));
+                    self.push(line, path, inner, records)?;
+                    path.pop();
+                }
+                return Ok(());
             }
             let solutions = |path: &Path| path.iter().flatten().find(|key| names_a_solution(key)).cloned();
-            if let Some(key) = solutions(path).xor(solutions(&self.home)).filter(|_| *path != self.home) {
+            if let Some(key) = solutions(path).xor(solutions(&self.home)) {
                 return Err(Error::invalid(format_args!(
                     "the grids under {} stand apart from their puzzles; put each in one object with its puzzle",
                     quoted(&key)
                 )));
             }
-            self.objects.push(line, &value, records);
         }
+        self.objects.push(line, value, records);
         Ok(())
     }
 }

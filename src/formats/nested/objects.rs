@@ -14,7 +14,10 @@ use crate::formats::{Codec, Field, Format, Layout, ReadOptions, Records};
 use crate::words::quoted;
 
 /// The keys and the JSON text of the values, in order and with any repeats.
-type Members<'a> = Vec<(String, &'a str)>;
+pub(super) type Members<'a> = Vec<(String, &'a str)>;
+
+/// Columns are looked for this far inside a record.
+const INNER_LEVELS: usize = 6;
 
 struct MembersVisitor;
 
@@ -33,7 +36,7 @@ impl<'a> Visitor<'a> for MembersVisitor {
 }
 
 /// An object's members, or an array's items as numbered columns.
-fn members(value: &str) -> Decoded<Members<'_>> {
+pub(super) fn members(value: &str) -> Decoded<Members<'_>> {
     let mut parser = serde_json::Deserializer::from_str(value);
     let parsed = if value.starts_with('[') {
         let items: serde_json::Result<Vec<&RawValue>> = serde::Deserialize::deserialize(&mut parser);
@@ -45,6 +48,34 @@ fn members(value: &str) -> Decoded<Members<'_>> {
         let cause = error.to_string();
         format!("not valid JSON: {}", cause.split(" at line").next().unwrap_or_default())
     })
+}
+
+/// What could be a grid in the objects nested in a member, under a name such as `meta.solution`.
+fn inner_members<'a>(name: &str, value: &'a str, levels: usize) -> Members<'a> {
+    let mut found = Vec::new();
+    // Each member repeats the name, so a long one could fill the memory.
+    if levels == 0 || !value.starts_with('{') || name.len() > 200 {
+        return found;
+    }
+    for (key, value) in members(value).unwrap_or_default() {
+        if value.starts_with('{') {
+            found.extend(inner_members(&format!("{name}.{key}"), value, levels - 1));
+        } else if value.len() >= 16 {
+            found.push((format!("{name}.{key}"), value));
+        }
+    }
+    found
+}
+
+#[cfg(feature = "parquet")]
+pub(in crate::formats) fn inner_texts(name: &str, value: &str) -> Vec<(String, String)> {
+    let found = inner_members(name, value, INNER_LEVELS);
+    found.into_iter().map(|(name, value)| (name, text(value).into_owned())).collect()
+}
+
+fn with_inner_members<'a>(own: &Members<'a>) -> Members<'a> {
+    let inner = own.iter().flat_map(|(key, value)| inner_members(key, value, INNER_LEVELS));
+    own.iter().cloned().chain(inner).collect()
 }
 
 /// A value as a grid's text: a string without its quotes, and nothing for `null`.
@@ -66,7 +97,7 @@ fn field(value: &str) -> Field {
     }
 }
 
-fn is_grid(value: &str, options: &ReadOptions) -> bool {
+pub(super) fn is_grid(value: &str, options: &ReadOptions) -> bool {
     let text = text(value);
     let decodes = |codec: Codec| codec.decode(&text, &mut Vec::new()).is_ok();
     !value.starts_with('{') && text.len() >= 16 && Codec::for_grids(&[&text], options).is_ok_and(decodes)
@@ -135,7 +166,11 @@ impl Objects {
     /// Decides the columns from the first values.
     pub fn new(values: &[&str], kind: Kind, options: &ReadOptions) -> Result<Self> {
         let columns = if matches!(kind, Kind::Object | Kind::Tuple) {
-            let rows: Vec<Members<'_>> = values.iter().filter_map(|value| members(value).ok()).collect();
+            let rows: Vec<Members<'_>> = values
+                .iter()
+                .filter_map(|value| members(value).ok())
+                .map(|own| with_inner_members(&own))
+                .collect();
             let mut names: Vec<String> = Vec::new();
             for (key, _) in rows.iter().flatten() {
                 if names.len() < Columns::MOST && !names.iter().any(|name| same_key(name, key)) {
@@ -180,7 +215,9 @@ impl Objects {
     fn push_members(&self, line: u64, members: &Members<'_>, records: &mut Records) -> Decoded {
         let mut columns = Cow::Borrowed(&self.columns);
         let (mut fields, mut others) = (vec![None; columns.names.len()], Vec::new());
-        for (key, value) in members {
+        let inner: Members<'_> =
+            members.iter().flat_map(|(key, value)| inner_members(key, value, INNER_LEVELS)).collect();
+        for (index, (key, value)) in members.iter().chain(&inner).enumerate() {
             let mut at = columns.grid_columns().find(|&at| same_key(&columns.names[at], key));
             // A solution that the first records lacked must still be checked.
             if at.is_none()
@@ -198,7 +235,10 @@ impl Objects {
                 Some(at) if fields[at].replace(text(value)).is_some() => {
                     return Err(format!("the key {} stands twice", quoted(key)));
                 }
-                None if self.options.keep_columns => others.push((Arc::from(key.as_str()), field(value))),
+                // An inner member travels with the object that holds it.
+                None if self.options.keep_columns && index < members.len() => {
+                    others.push((Arc::from(key.as_str()), field(value)))
+                }
                 _ => {}
             }
         }

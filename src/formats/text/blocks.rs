@@ -171,6 +171,9 @@ impl Blocks {
             };
         }
         let class = self.classifier.classify(line);
+        if class == Class::Words && self.is_row_with_note(line) {
+            return Class::Cells;
+        }
         if class != Class::Cells {
             let labelled_row =
                 class == Class::Words && self.habits.labelled && is_row() && !self.numbers_columns(line);
@@ -192,6 +195,16 @@ impl Blocks {
         } else {
             Class::Cells
         }
+    }
+
+    /// A long note beside a row of clues does not make the line a title.
+    fn is_row_with_note(&self, line: &str) -> bool {
+        let (mut cells, mut row) = (Vec::new(), Vec::new());
+        matches!(self.habits.style, RowStyle::Delimited { .. })
+            && !self.habits.labelled
+            && self.habits.split(line, self.side(), &mut cells).is_ok()
+            && self.classifier.codec.push_cells(&cells, &mut row).is_ok()
+            && row.iter().any(|&digit| digit > 0)
     }
 
     fn numbers_columns(&self, line: &str) -> bool {

@@ -73,7 +73,8 @@ pub(in crate::formats) fn open(
             found.or(options.from.map(|_| Codec::numeric(sample.fixed.unwrap_or(Shape::CLASSIC))))
         {
             codec.require_decided()?;
-            return Ok((Layout::new(Format::Lists, &codec), Box::new(CodeReader::new(stream, codec))));
+            let reader = CodeReader::new(stream, codec, options);
+            return Ok((reader.layout.clone(), Box::new(reader)));
         }
     }
     let Reading { codec, layout, start, parser, .. } = best?;

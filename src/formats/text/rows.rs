@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::classify::without_comment;
 use crate::formats::alphabet::is_blank;
 use crate::formats::cells::{self, commonest, separates};
+use crate::formats::columns::names_a_grid;
 use crate::grid::Shape;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -32,7 +33,8 @@ impl RowStyle {
                 cells.clear();
                 cells.extend(line.split(*delimiter).map(bare));
                 let found = cells.len();
-                let mut outside = cells.iter().take(*margin).chain(cells.iter().skip(margin + count));
+                let after = cells.iter().skip(margin + count).filter(|field| !is_note(field));
+                let mut outside = cells.iter().take(*margin).chain(after);
                 if found < *fields || outside.any(|field| !field.is_empty()) {
                     return Err((found + count).saturating_sub(*fields).max(if found < *fields {
                         0
@@ -65,6 +67,12 @@ impl RowStyle {
             }
         }
     }
+}
+
+/// Whether a field beside a row is words, and so neither a stray cell nor a grid.
+fn is_note(field: &str) -> bool {
+    let letters = field.chars().filter(|&symbol| symbol.is_alphabetic() && !is_blank(symbol)).count();
+    letters >= 4 && 2 * letters > field.chars().count()
 }
 
 /// A field without its padding and quotes.
@@ -191,5 +199,6 @@ fn fixed_width(lines: &[&str]) -> Option<Vec<Range<usize>>> {
 
 fn has_word(token: &str) -> bool {
     let mut symbols = token.chars();
-    symbols.next().is_some_and(char::is_uppercase) && symbols.next().is_some_and(char::is_lowercase)
+    names_a_grid(token)
+        || symbols.next().is_some_and(char::is_uppercase) && symbols.next().is_some_and(char::is_lowercase)
 }
