@@ -1,0 +1,104 @@
+// Starts the service and a browser, and opens pages that fail on any error or outside request.
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { delimiter, join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+
+const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+export const PAGE_FOLDER = join(ROOT, "src/server/page");
+
+const QUIET = [
+  "--disable-gpu",
+  "--disable-quic",
+  "--no-first-run",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+];
+
+function findChromium() {
+  const found = process.env.PATH.split(delimiter)
+    .flatMap((folder) => ["chromium", "chromium-browser"].map((name) => join(folder, name)))
+    .find(existsSync);
+  assert(found, "chromium is not on PATH");
+  return found;
+}
+
+async function listening(service) {
+  await once(service, "spawn");
+  let log = "";
+  service.stderr.on("data", (text) => (log += text));
+  for await (const line of createInterface(service.stdout))
+    return line.replace("listening on ", "");
+  throw new Error(`the service ended before it listened: ${log}`);
+}
+
+/** Serves the working tree's files in place of the embedded ones, under the service's policy. */
+async function serveFromDisk(context, origin) {
+  const policy = (await fetch(origin)).headers.get("content-security-policy");
+  await context.route(
+    ({ pathname }) => pathname === "/" || pathname.startsWith("/page/"),
+    (route) => {
+      const name = new URL(route.request().url()).pathname.split("/").pop() || "index.html";
+      return route.fulfill({
+        path: join(PAGE_FOLDER, name),
+        headers: { "content-security-policy": policy },
+      });
+    },
+  );
+}
+
+export async function start() {
+  const named = process.env.NINEFOLD ?? "target/debug/ninefold";
+  const binary = named.includes("/") ? resolve(ROOT, named) : named;
+  const service = spawn(binary, ["serve", "--listen", "127.0.0.1:0"]);
+  process.on("exit", () => service.kill());
+  let origin, browser;
+  try {
+    origin = await listening(service);
+    browser = await chromium.launch({ executablePath: findChromium(), args: QUIET });
+  } catch (error) {
+    service.kill();
+    throw error;
+  }
+
+  return {
+    origin,
+
+    /** Runs `use` on a page in a new profile, whose localStorage starts as `stored`. */
+    async visit({ tab = "play", stored = {}, ...options }, use) {
+      const localStorage = Object.entries(stored).map(([name, value]) => ({ name, value }));
+      const context = await browser.newContext({
+        storageState: { cookies: [], origins: [{ origin, localStorage }] },
+        ...options,
+      });
+      try {
+        if (process.env.NINEFOLD_PAGE_FROM_DISK) await serveFromDisk(context, origin);
+        const page = await context.newPage();
+        const faults = [];
+        page.on("pageerror", (error) => faults.push(error.message));
+        page.on("console", (message) => {
+          if (/Content.Security.Policy/i.test(message.text())) faults.push(message.text());
+        });
+        page.on("request", (request) => {
+          if (new URL(request.url()).origin !== origin) faults.push(request.url());
+        });
+        await page.goto(`${origin}/#/${tab}`);
+        await use(page);
+        assert.deepEqual(faults, []);
+      } finally {
+        await context.close();
+      }
+    },
+
+    async stop() {
+      await browser.close();
+      service.kill();
+    },
+  };
+}
