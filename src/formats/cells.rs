@@ -58,7 +58,11 @@ pub(super) fn split<'a>(
         *cells = cells.iter().flat_map(|token| characters(token)).collect();
         return Ok(());
     }
-    Err(if total != count && total.abs_diff(count) < found.abs_diff(count) { total } else { found })
+    Err(if found == 1 || total != count && total.abs_diff(count) < found.abs_diff(count) {
+        total
+    } else {
+        found
+    })
 }
 
 /// The cells of a whole grid in one field: packed, separated, on several lines, or a nested list.
@@ -203,7 +207,7 @@ impl Codec {
     }
 
     /// The codec that fits most of some whole grids, or the classic one if nothing fits.
-    pub(super) fn for_grids(texts: &[&str], options: &ReadOptions) -> Result<Self> {
+    pub(crate) fn for_grids(texts: &[&str], options: &ReadOptions) -> Result<Self> {
         let found = commonest(texts.iter().filter_map(|text| shape_of(text)));
         let shape = options.fixed_shape()?.or(found).unwrap_or(Shape::CLASSIC);
         let group = |text| {
@@ -213,7 +217,7 @@ impl Codec {
         Self::infer(shape, &texts.iter().copied().filter_map(group).collect::<Vec<_>>(), options)
     }
 
-    pub(super) fn require_decided(&self) -> Result<()> {
+    pub(crate) fn require_decided(&self) -> Result<()> {
         match self.alphabet.symbols().filter(|_| self.undecided) {
             Some(symbols) => Err(Error::invalid(format_args!(
                 "the symbols could start at 0 or at 1; say which, for example with --symbols {symbols}"
@@ -248,7 +252,7 @@ impl Codec {
     }
 
     /// Replaces `grid` with the one that `text` holds.
-    pub(super) fn decode(&self, text: &str, grid: &mut Vec<u8>) -> Decoded {
+    pub(crate) fn decode(&self, text: &str, grid: &mut Vec<u8>) -> Decoded {
         let text = text.trim_matches(|symbol: char| symbol.is_whitespace() || symbol == '\u{feff}');
         grid.clear();
         if text.len() == self.shape.cell_count() {
@@ -264,7 +268,7 @@ impl Codec {
     }
 
     /// Like [`decode`](Self::decode), for a solution: an empty one is all blanks.
-    pub(super) fn decode_claim(&self, text: &str, grid: &mut Vec<u8>) -> Decoded {
+    pub(crate) fn decode_claim(&self, text: &str, grid: &mut Vec<u8>) -> Decoded {
         if text.trim().is_empty() {
             grid.clear();
             grid.resize(self.shape.cell_count(), 0);

@@ -57,6 +57,13 @@ pub(crate) fn first_grids(sources: Sources, engine: &Engine, observer: &dyn Obse
 
 /// The one record that a text holds, in any layout: a puzzle, and its solution if it has one.
 pub(crate) fn one_record(text: String, boxes: Option<Shape>) -> Result<(Grid, Option<Grid>)> {
+    if let Some(grid) = text
+        .parse::<Grid>()
+        .ok()
+        .filter(|grid| text.len() == 81 && boxes.unwrap_or(Shape::CLASSIC) == grid.shape())
+    {
+        return Ok((grid, None));
+    }
     // Text can spell the start of an archive, but a grid is never packed.
     let options = ReadOptions { boxes, spool_quota: 0, ..ReadOptions::default() }.unpacking_at_most(0);
     let (engine, mut found) = (Engine::builder().threads(1).build()?, None);
@@ -83,10 +90,14 @@ pub(crate) fn one_record(text: String, boxes: Option<Shape>) -> Result<(Grid, Op
 
 /// A grid from rows of numbers, with 0 or -1 for a blank.
 pub(crate) fn from_rows(rows: &[Vec<f64>], boxes: Option<Shape>) -> Result<Grid> {
-    let shape = boxes.map_or_else(|| Shape::new(rows.len()), Ok)?;
+    let shape = boxes.map_or_else(|| Shape::new(rows.first().map_or(0, Vec::len)), Ok)?;
     let (side, codec) = (shape.side(), Codec::numeric(shape));
-    if rows.len() != side || rows.iter().any(|row| row.len() != side) {
-        return Err(Error::invalid(format_args!("expected {side} rows of {side} cells")));
+    if let Some(at) = rows.iter().position(|row| row.len() != side) {
+        return Err(Error::invalid(format_args!(
+            "row {} has {} cells, expected {side}",
+            at + 1,
+            rows[at].len()
+        )));
     }
     let digit = |(before, &number): (usize, &f64)| {
         digit_of(number, side).ok_or_else(|| Error::invalid(codec.bad_cell(&number.to_string(), before)))

@@ -1,7 +1,7 @@
 //! The routes for whole files.
 
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use axum::body::{Body, Bytes};
 use axum::extract::rejection::QueryRejection;
@@ -9,13 +9,16 @@ use axum::extract::{Query, State};
 use axum::http::StatusCode;
 use serde::Serialize;
 use serde_json::json;
+use tokio::runtime::Handle;
 use tokio::sync::mpsc;
+use tokio::time::{Instant, timeout_at};
 use tokio_stream::StreamExt;
 use tokio_stream::wrappers::ReceiverStream;
 
 use super::gate::CancelOnDrop;
 use super::problem::{Problem, Reply, typed};
-use super::schema::{BatchCheckQuery, BatchSolveQuery, Checked};
+use super::query::{BatchCheckQuery, BatchSolveQuery};
+use super::schema::Checked;
 use super::{Service, Shared, body};
 use crate::engine::{Ask, Engine};
 use crate::error::{Error, ErrorKind, Result};
@@ -27,51 +30,92 @@ use crate::jobs::{Observer, Summary};
 use crate::parallel::Strategy;
 
 const PIECE_BYTES: usize = 64 * 1024;
+const MOST_NOTES: usize = 20;
 const PROGRESS_EVERY: Duration = Duration::from_millis(200);
 
 /// The lines of a reply. A client that does not read holds the job up, so nothing piles up here.
 struct Lines {
     pieces: mpsc::Sender<Result<Bytes>>,
-    /// What is not sent yet, and when progress was last reported, if that is wanted.
-    state: Mutex<(Vec<u8>, Option<Instant>)>,
+    runtime: Handle,
+    deadline: Instant,
+    state: Mutex<Unsent>,
+}
+
+#[derive(Default)]
+struct Unsent {
+    buffer: Vec<u8>,
+    notes: Vec<String>,
+    begun: bool,
+    /// When progress was last reported, if it is wanted.
+    progress: Option<Instant>,
 }
 
 impl Lines {
+    fn state(&self) -> MutexGuard<'_, Unsent> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     fn write(&self, value: &impl Serialize, at_once: bool) -> Result<()> {
-        let (buffer, _) = &mut *self.state.lock().unwrap_or_else(PoisonError::into_inner);
-        json::write_line(buffer, value)?;
-        if at_once || buffer.len() >= PIECE_BYTES {
-            let gone = |_| Error::new(ErrorKind::Cancelled, "the client has gone");
-            self.pieces.blocking_send(Ok(std::mem::take(buffer).into())).map_err(gone)?;
+        let mut state = self.state();
+        json::write_line(&mut state.buffer, value)?;
+        if at_once || state.buffer.len() >= PIECE_BYTES {
+            let room = self
+                .runtime
+                .block_on(async { timeout_at(self.deadline, self.pieces.reserve()).await.ok()?.ok() });
+            room.ok_or_else(|| Error::new(ErrorKind::Cancelled, "the client reads no more"))?
+                .send(Ok(std::mem::take(&mut state.buffer).into()));
+            state.begun = true;
         }
         Ok(())
+    }
+
+    /// The last piece after a fault: an HTTP status if nothing is sent yet, and otherwise a line.
+    fn fail(&self, error: Error) -> Result<Bytes> {
+        let mut state = self.state();
+        if !state.begun {
+            return Err(error);
+        }
+        json::write_line(&mut state.buffer, &json!({"type": "error", "message": error.to_string()}))?;
+        Ok(std::mem::take(&mut state.buffer).into())
     }
 }
 
 impl Observer for Lines {
+    fn note(&self, text: &str) {
+        let notes = &mut self.state().notes;
+        notes.extend((notes.len() < MOST_NOTES).then(|| text.to_owned()));
+    }
+
     fn progress(&self, records: u64, bytes: u64) {
-        let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
-        let due = state
-            .1
+        let due = self
+            .state()
+            .progress
             .as_mut()
             .filter(|last| last.elapsed() >= PROGRESS_EVERY)
             .map(|last| *last = Instant::now());
-        drop(state);
-        // A client that has gone cancels the job by itself.
-        due.map(|()| self.write(&json!({"type": "progress", "records": records, "bytes": bytes}), true));
+        if due.is_some() {
+            // A client that has gone cancels the job by itself.
+            self.write(&json!({"type": "progress", "records": records, "bytes": bytes}), true).ok();
+        }
     }
 }
 
-async fn query<T>(query: std::result::Result<Query<T>, QueryRejection>, body: Body) -> Reply<(T, Body)> {
+async fn query<T>(
+    query: std::result::Result<Query<T>, QueryRejection>,
+    body: Body,
+    service: &Service,
+) -> Reply<(T, Body)> {
     match query {
         Ok(Query(query)) => Ok((query, body)),
-        Err(rejection) => refuse(body, Problem::new(StatusCode::BAD_REQUEST, rejection.body_text())).await,
+        Err(rejection) => {
+            body::refuse(
+                body,
+                &service.settings,
+                Problem::new(StatusCode::BAD_REQUEST, rejection.body_text()),
+            )
+            .await
+        }
     }
-}
-
-async fn refuse<T>(body: Body, problem: Problem) -> Reply<T> {
-    body::discard(body).await;
-    Err(problem)
 }
 
 /// Check a file in any format that the command reads, compressed too.
@@ -85,19 +129,20 @@ pub(super) async fn check(
     asked: std::result::Result<Query<BatchCheckQuery>, QueryRejection>,
     body: Body,
 ) -> Reply {
-    let (asked, body) = query(asked, body).await?;
-    let (expect, all) = (asked.expect.map(|named| named.0).unwrap_or_default(), asked.all == Some(true));
+    let (asked, body) = query(asked, body, &service).await?;
+    let options = asked.options()?;
+    let (expect, all) = (asked.expect.map(|named| named.0).unwrap_or_default(), asked.all.0);
     let job = move |sources, engine: &Engine, lines: &Lines| {
         Check::prepare(sources, expect)?.run(engine, all, lines, |outcome| {
             let (record, shape) = (RecordJson::of_outcome(outcome, false), outcome.shape());
-            if asked.grids != Some(true) || outcome.message().is_some() {
+            if !asked.grids.0 || outcome.message().is_some() {
                 return lines.write(&record, false);
             }
             let grid = json::rows(shape, outcome.grid(outcome.verdict().part()));
             lines.write(&Checked { record, grid, r#box: shape.box_name() }, false)
         })
     };
-    run(service, body, ReadOptions::default(), asked.progress, job).await
+    run(service, body, options, asked.progress.0, job).await
 }
 
 /// Solve a file in any format that the command reads, compressed too.
@@ -111,25 +156,25 @@ pub(super) async fn solve(
     asked: std::result::Result<Query<BatchSolveQuery>, QueryRejection>,
     body: Body,
 ) -> Reply {
-    let (asked, body) = query(asked, body).await?;
+    let (asked, body) = query(asked, body, &service).await?;
+    let options = asked.options()?;
     let job = move |sources, engine: &Engine, lines: &Lines| {
-        let job = Solve::prepare(sources, Ask::solution(asked.unique == Some(true)))?;
+        let job = Solve::prepare(sources, Ask::solution(asked.unique.0))?;
         job.run(engine, lines, |answer| lines.write(&RecordJson::of_answer(answer), false))
     };
-    run(service, body, ReadOptions { ignore_solutions: true, ..ReadOptions::default() }, asked.progress, job)
-        .await
+    run(service, body, ReadOptions { ignore_solutions: true, ..options }, asked.progress.0, job).await
 }
 
 async fn run(
     service: Arc<Service>,
     body: Body,
     options: ReadOptions,
-    progress: Option<bool>,
+    progress: bool,
     job: impl FnOnce(Sources, &Engine, &Lines) -> Result<Summary> + Send + 'static,
 ) -> Reply {
     let ticket = match service.batches.admit() {
         Ok(ticket) => ticket,
-        Err(busy) => return refuse(body, busy).await,
+        Err(busy) => return body::refuse(body, &service.settings, busy).await,
     };
     let settings = &service.settings;
     let input = Input::stream("-", body::spool(body, settings).await?);
@@ -138,48 +183,44 @@ async fn run(
     let options = ReadOptions { level: engine.level, spool_quota: settings.max_body, ..options }
         .unpacking_at_most(settings.max_unpacked);
     let (cancel, batch_time, (pieces, mut reply)) =
-        (engine.budget.cancel.clone(), settings.batch_time, mpsc::channel(4));
+        (engine.budget.cancel.clone(), settings.batch_time, mpsc::channel(5));
     let guard = CancelOnDrop(cancel.clone());
+    // The last word has its place kept, so that a job can end although its client does not read.
+    let last_place = pieces.clone().try_reserve_owned().map_err(Problem::broken)?;
 
-    let shared = Arc::clone(&service);
+    let (shared, runtime) = (Arc::clone(&service), Handle::current());
     let work = move || {
-        let lines = Lines {
-            pieces,
-            state: Mutex::new((Vec::new(), progress.filter(|&wanted| wanted).map(|_| Instant::now()))),
-        };
-        let finished = Sources::new(vec![input], options)
-            .and_then(|sources| job(sources, &engine, &lines))
-            .and_then(|summary| {
-                summary.counts.iter().for_each(|(status, count)| shared.metrics.count_records(status, count));
-                lines.write(&json::summary(&summary), true)
-            });
-        let late = || {
-            Error::limit(format_args!(
-                "the batch took longer than the limit of {} s",
-                batch_time.as_secs_f64()
-            ))
-        };
-        finished
-            .or_else(|error| {
-                lines.pieces.blocking_send(Err(if error.kind() == ErrorKind::Cancelled {
-                    late()
-                } else {
-                    error
-                }))
-            })
-            .ok();
+        let state = Mutex::new(Unsent { progress: progress.then(Instant::now), ..Unsent::default() });
+        let lines = Lines { pieces, runtime, deadline: Instant::now() + batch_time, state };
+        let finished = Sources::new(vec![input], options).and_then(|sources| job(sources, &engine, &lines));
+        let finished = finished.and_then(|summary| {
+            summary.counts.iter().for_each(|(status, count)| shared.metrics.count_records(status, count));
+            let (mut fields, notes) = (json::summary(&summary), std::mem::take(&mut lines.state().notes));
+            fields.extend((!notes.is_empty()).then(|| ("notes".to_owned(), notes.into())));
+            lines
+                .write(&fields, true)
+                .inspect(|()| tracing::info!(records = summary.counts.total(), "batch done"))
+        });
+        if let Err(mut error) = finished {
+            if error.kind() == ErrorKind::Cancelled
+                && Instant::now() >= lines.deadline - Duration::from_millis(50)
+            {
+                error = Error::limit(format_args!(
+                    "the batch took longer than the limit of {} s",
+                    batch_time.as_secs_f64()
+                ));
+            }
+            tracing::info!(cause = %error, "batch stopped");
+            last_place.send(lines.fail(error));
+        }
     };
     let running = ticket.start(work).await?;
     tokio::spawn(async move { tokio::time::timeout(batch_time, running).await.map_err(|_| cancel.set()) });
 
-    // Until the first piece, a fault can still be an HTTP status.
     let first = reply.recv().await.ok_or_else(|| Problem::broken("the job ended without a word"))??;
     let rest = ReceiverStream::new(reply).map(move |piece| {
         let _until_the_reply_ends = &guard;
-        piece.unwrap_or_else(|error| {
-            format!("{}\n", json!({"type": "error", "message": error.to_string()})).into()
-        })
+        piece
     });
-    let pieces = tokio_stream::once(first).chain(rest).map(Ok::<_, std::convert::Infallible>);
-    Ok(typed("application/x-ndjson", Body::from_stream(pieces)))
+    Ok(typed("application/x-ndjson", Body::from_stream(tokio_stream::once(Ok(first)).chain(rest))))
 }

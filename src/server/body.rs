@@ -11,8 +11,8 @@ use serde::de::DeserializeOwned;
 use tokio::io::AsyncWriteExt;
 use tokio::time::{Instant, timeout_at};
 
-use super::Settings;
 use super::problem::{Problem, Reply};
+use super::{Service, Settings};
 use crate::formats::RECORD_LIMIT;
 use crate::formats::spool::temporary_file;
 
@@ -49,7 +49,8 @@ impl Upload {
     }
 
     async fn refuse(&mut self) -> Problem {
-        discard(std::mem::take(&mut self.body)).await;
+        discard(std::mem::take(&mut self.body), self.deadline.saturating_duration_since(Instant::now()))
+            .await;
         Problem::new(
             StatusCode::PAYLOAD_TOO_LARGE,
             format!("the body is past the limit of {} MiB", self.limit >> 20),
@@ -57,18 +58,23 @@ impl Upload {
     }
 }
 
-/// Reads on for a moment before a refusal. A client that is still sending would otherwise see its
+/// Reads on before a refusal. A client that is still sending would otherwise see its
 /// connection reset, and never the reason.
-pub(super) async fn discard(mut body: Body) {
+async fn discard(mut body: Body, patience: Duration) {
     let drain = async { while let Some(Ok(_)) = body.frame().await {} };
-    tokio::time::timeout(Duration::from_secs(1), drain).await.ok();
+    tokio::time::timeout(patience, drain).await.ok();
 }
 
 /// A JSON object of up to one record's size.
-pub(super) async fn json<T: DeserializeOwned>(body: Body, settings: &Settings) -> Reply<T> {
+pub(super) async fn json<T: DeserializeOwned>(body: Body, service: &Service) -> Reply<T> {
+    const USUAL_SIZE: usize = 16 * 1024;
+    let (settings, mut place) = (&service.settings, None);
     let (mut upload, mut bytes) = (Upload::new(body, RECORD_LIMIT as u64, settings), Vec::new());
     while let Some(more) = upload.next().await? {
         bytes.extend_from_slice(&more);
+        if bytes.len() > USUAL_SIZE && place.is_none() {
+            place = Some(service.large_bodies.try_acquire().map_err(|_| Problem::busy())?);
+        }
     }
     // serde would also fill a struct from an array.
     if !bytes.trim_ascii_start().starts_with(b"{") {
@@ -89,4 +95,9 @@ pub(super) async fn spool(body: Body, settings: &Settings) -> Reply<File> {
     let mut file = file.into_std().await;
     file.rewind().map_err(Problem::broken)?;
     Ok(file)
+}
+
+pub(super) async fn refuse<T>(body: Body, settings: &Settings, problem: Problem) -> Reply<T> {
+    discard(body, settings.body_time).await;
+    Err(problem)
 }

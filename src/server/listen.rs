@@ -13,7 +13,7 @@ use tokio::sync::Semaphore;
 use tokio_io_timeout::TimeoutStream;
 
 use super::Settings;
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// The most bytes of a request's head, which is also each connection's buffer.
 const HEAD_LIMIT: usize = 64 * 1024;
@@ -60,7 +60,7 @@ pub(super) async fn serve(
     tracing::info!("finishing the requests in flight");
     tokio::select! {
         () = shutdown.shutdown() => {}
-        () = stop.asked() => tracing::warn!("stopping at once"),
+        () = stop.asked() => return Err(Error::invalid("stopped at a second signal, with requests unfinished")),
     }
     Ok(())
 }

@@ -8,6 +8,7 @@ mod grids;
 mod listen;
 mod observe;
 mod problem;
+mod query;
 mod routes;
 mod schema;
 mod single;
@@ -40,11 +41,18 @@ pub(crate) struct Settings {
     pub cors: Vec<String>,
 }
 
+const READERS: usize = 4;
+const LARGE_BODIES: usize = 32;
+
 struct Service {
     settings: Settings,
     /// For checks that are too quick to leave the async thread.
     quick: Engine,
     desk: Desk,
+    /// For reading and checking one grid, so that this never waits behind a search.
+    reads: Gate,
+    /// JSON bodies that are larger than usual.
+    large_bodies: tokio::sync::Semaphore,
     searches: Gate,
     batches: Gate,
     metrics: Metrics,
@@ -62,6 +70,8 @@ pub(crate) fn run(
     let service = Arc::new(Service {
         quick: settings.engine.clone().build()?,
         desk: Desk::open(settings.queue)?,
+        reads: Gate::new(READERS, settings.queue),
+        large_bodies: tokio::sync::Semaphore::new(LARGE_BODIES),
         searches: Gate::new(settings.max_searches, settings.queue),
         batches: Gate::new(settings.max_batches, settings.batch_queue),
         metrics: Metrics::new(),
@@ -70,8 +80,10 @@ pub(crate) fn run(
     let router = routes::router(&service)?;
     let limits = &service.settings;
     // Each job that may run, and each upload being written, has a thread to itself.
-    let blocking = limits.max_searches + 2 * limits.max_batches + limits.batch_queue;
+    let blocking = READERS + limits.max_searches + 2 * limits.max_batches + limits.batch_queue;
     let runtime =
         tokio::runtime::Builder::new_multi_thread().max_blocking_threads(blocking).enable_all().build()?;
-    runtime.block_on(listen::serve(listener, router, limits, ready))
+    let served = runtime.block_on(listen::serve(listener, router, limits, ready));
+    runtime.shutdown_background();
+    served
 }

@@ -55,6 +55,9 @@ impl IntoResponse for Problem {
         let mut response =
             (status, typed("application/problem+json", serde_json::to_vec(&self).unwrap_or_default()))
                 .into_response();
+        if status == StatusCode::INTERNAL_SERVER_ERROR {
+            tracing::error!(cause = self.detail, "request failed");
+        }
         if status == StatusCode::SERVICE_UNAVAILABLE {
             response.headers_mut().insert(header::RETRY_AFTER, HeaderValue::from_static("1"));
         }

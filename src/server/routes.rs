@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use axum::Router;
+use axum::body::Body;
 use axum::http::{HeaderValue, Method, StatusCode, header};
 use axum::response::Response;
 use axum::routing::{get, post};
@@ -11,7 +12,7 @@ use utoipa::OpenApi;
 use utoipa::openapi::{Content, Ref, ResponseBuilder};
 
 use super::problem::{Problem, Reply, json, typed};
-use super::{Service, batch, observe, single};
+use super::{Service, Shared, batch, body, observe, single};
 use crate::error::{Error, Result};
 use crate::words::quoted;
 
@@ -55,8 +56,10 @@ pub(super) fn router(service: &Arc<Service>) -> Result<Router> {
         router = router.route(&path, get(move || async move { page_file(name, text) }));
     }
     let mut router = router
-        .fallback(async || {
-            Problem::new(StatusCode::NOT_FOUND, "there is no such route; /openapi.json lists them")
+        .fallback(async |service: Shared, sent: Body| {
+            let problem =
+                Problem::new(StatusCode::NOT_FOUND, "there is no such route; /openapi.json lists them");
+            body::refuse::<Response>(sent, &service.settings, problem).await
         })
         .method_not_allowed_fallback(async || {
             Problem::new(StatusCode::METHOD_NOT_ALLOWED, "the Allow header names this route's methods")

@@ -3,16 +3,17 @@
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 use utoipa::openapi::schema::{Object, ObjectBuilder, SchemaType, Type};
-use utoipa::{IntoParams, ToSchema};
 
 use super::grids::GridJson;
 use crate::check::Expect;
 use crate::error::Error;
 use crate::generate::Symmetry;
+use crate::grid::Shape;
 use crate::jobs::json::RecordJson;
-use crate::parallel::Strategy;
 use crate::solve::logic::Difficulty;
+use crate::words::named_enum;
 
 /// An enum by its name.
 #[derive(Clone, Copy)]
@@ -32,21 +33,31 @@ fn names(all: &[impl ToString]) -> Object {
         .build()
 }
 
-pub(super) const STRATEGIES: [Strategy; 2] = [Strategy::Workers, Strategy::Sequential];
+named_enum! {
+    /// The strategies that start no thread for a request.
+    pub(super) enum Strategy {
+        Workers = "workers",
+        Sequential = "sequential",
+    }
+}
 
 fn expect() -> Object {
     names(Expect::ALL)
 }
 
-fn expect_in_query() -> Object {
+pub(super) fn names_in_query(all: &[impl ToString]) -> Object {
     ObjectBuilder::new()
         .schema_type(Type::String)
-        .enum_values(Some(Expect::ALL.iter().map(|each| each.name())))
+        .enum_values(Some(all.iter().map(ToString::to_string)))
         .build()
 }
 
+pub(super) fn boxes(name: Option<&String>) -> Result<Option<Shape>, Error> {
+    name.map(|name| Shape::from_box_name(name).map_err(|error| Error::invalid(error).at("box"))).transpose()
+}
+
 fn strategy() -> Object {
-    names(&STRATEGIES)
+    names(Strategy::ALL)
 }
 
 fn difficulty() -> Object {
@@ -96,31 +107,27 @@ pub(super) struct GenerateRequest {
     pub difficulty: Option<Named<Difficulty>>,
     #[schema(schema_with = symmetry)]
     pub symmetry: Option<Named<Symmetry>>,
+    #[schema(schema_with = seed)]
+    #[serde(default, deserialize_with = "whole_number")]
     pub seed: Option<u64>,
 }
 
-#[derive(Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
-pub(super) struct BatchCheckQuery {
-    #[param(schema_with = expect_in_query)]
-    pub expect: Option<Named<Expect>>,
-    /// Report the records that pass too.
-    pub all: Option<bool>,
-    /// Add each reported record's `grid` and `box`.
-    pub grids: Option<bool>,
-    /// Add lines of type `progress`.
-    pub progress: Option<bool>,
+fn seed() -> Object {
+    let number = ObjectBuilder::new().schema_type(SchemaType::from_iter([Type::Integer, Type::Null]));
+    number.minimum(Some(0)).maximum(Some(u64::MAX as usize)).build()
 }
 
-#[derive(Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
-pub(super) struct BatchSolveQuery {
-    /// Fail a puzzle that has several solutions.
-    pub unique: Option<bool>,
-    /// Add lines of type `progress`.
-    pub progress: Option<bool>,
+/// To JSON, 5.0 is an integer too.
+fn whole_number<'a, D: serde::Deserializer<'a>>(deserializer: D) -> Result<Option<u64>, D::Error> {
+    let whole = |number: serde_json::Number| {
+        let float =
+            number.as_f64().filter(|float| float.fract() == 0.0 && (0.0..u64::MAX as f64).contains(float));
+        number
+            .as_u64()
+            .or(float.map(|float| float as u64))
+            .ok_or_else(|| serde::de::Error::custom("a seed is a whole number from 0"))
+    };
+    Option::deserialize(deserializer)?.map(whole).transpose()
 }
 
 /// A record, and the grid that it is about.
@@ -148,6 +155,7 @@ pub(super) struct Game<'a> {
     pub puzzle: Vec<&'a [u8]>,
     #[schema(value_type = Vec<Vec<u32>>)]
     pub solution: Vec<&'a [u8]>,
+    #[schema(schema_with = seed)]
     pub seed: u64,
 }
 

@@ -3,12 +3,12 @@
 use axum::body::Body;
 use axum::extract::State;
 
-use super::gate::CancelOnDrop;
+use super::gate::{CancelOnDrop, Gate};
 use super::grids::Record;
 use super::problem::{Problem, Reply, json};
 use super::schema::{
-    CheckRequest, Checked, Game, GenerateRequest, Hint, HintRequest, HintStep, STRATEGIES, Solution,
-    SolveRequest,
+    CheckRequest, Checked, Game, GenerateRequest, Hint, HintRequest, HintStep, Solution, SolveRequest,
+    Strategy, boxes,
 };
 use super::{Service, Shared, body};
 use crate::check::{Expect, Part};
@@ -19,24 +19,21 @@ use crate::grid::Shape;
 use crate::jobs::Unobserved;
 use crate::jobs::generate::Generate;
 use crate::jobs::json::{RecordJson, pair, rows};
-use crate::parallel::Strategy;
+
 use crate::solve::logic::{self, Step};
 
 impl Service {
     /// Runs `work` on one thread away from the async ones, until it ends or its client goes.
     async fn compute<T: Send + 'static>(
         &self,
+        gate: &Gate,
         work: impl FnOnce(&Engine) -> Result<T> + Send + 'static,
     ) -> Reply<T> {
-        let engine = self.settings.engine.clone().strategy(Strategy::Sequential).build()?;
+        let engine = self.settings.engine.clone().strategy(crate::Strategy::Sequential).build()?;
         let _guard = CancelOnDrop(engine.budget.cancel.clone());
-        let job = self.searches.admit()?.start(move || work(&engine)).await?;
+        let job = gate.admit()?.start(move || work(&engine)).await?;
         Ok(job.await.map_err(Problem::broken)??)
     }
-}
-
-fn boxes(name: Option<&String>) -> Result<Option<Shape>> {
-    name.map(|name| Shape::from_box_name(name).map_err(|error| Error::invalid(error).at("box"))).transpose()
 }
 
 fn read_record(request: &CheckRequest, boxes: Option<Shape>) -> Result<Record> {
@@ -53,7 +50,7 @@ fn read_record(request: &CheckRequest, boxes: Option<Shape>) -> Result<Record> {
 /// Judge one grid, or a puzzle with its solution. An invalid grid is an answer, not an error.
 #[utoipa::path(post, path = "/v1/check", request_body = CheckRequest, responses((status = 200, description = "The verdict", body = Checked)))]
 pub(super) async fn check(State(service): Shared, body: Body) -> Reply {
-    let request: CheckRequest = body::json(body, &service.settings).await?;
+    let request: CheckRequest = body::json(body, &service).await?;
     let (boxes, strategy) = (boxes(request.r#box.as_ref())?, request.strategy.map(|named| named.0));
     let expect = request.expect.map_or(Expect::Consistent, |named| named.0);
     let solution = request.solution.as_ref().map(|solution| solution.classic(boxes));
@@ -61,14 +58,11 @@ pub(super) async fn check(State(service): Shared, body: Body) -> Reply {
         (Some(puzzle), None | Some(Some(_))) => {
             Record { puzzle, solution: request.solution.and_then(|grid| grid.classic(boxes)) }
         }
-        _ => service.compute(move |_| read_record(&request, boxes)).await?,
+        _ => service.compute(&service.reads, move |_| read_record(&request, boxes)).await?,
     };
     let shape = record.puzzle.shape();
     let by_rules = if expect == Expect::Solved { expect } else { Expect::Consistent };
     let mut verdict = match (strategy, shape) {
-        (Some(other), _) if !STRATEGIES.contains(&other) => {
-            Err(Error::invalid("the strategy is workers or sequential"))?
-        }
         (None | Some(Strategy::Workers), Shape::CLASSIC) => {
             Some(service.desk.check(record.clone(), by_rules).await?)
         }
@@ -82,7 +76,11 @@ pub(super) async fn check(State(service): Shared, body: Body) -> Reply {
         Some(settled) => settled,
         None => {
             let record = record.clone();
-            service.compute(move |engine| record.judge(engine, expect)).await?
+            service
+                .compute(if expect == by_rules { &service.reads } else { &service.searches }, move |engine| {
+                    record.judge(engine, expect)
+                })
+                .await?
         }
     };
     service.metrics.count_records(verdict.status(), 1);
@@ -102,10 +100,10 @@ pub(super) async fn check(State(service): Shared, body: Body) -> Reply {
 /// Solve one puzzle.
 #[utoipa::path(post, path = "/v1/solve", request_body = SolveRequest, responses((status = 200, description = "The result", body = Solution)))]
 pub(super) async fn solve(State(service): Shared, body: Body) -> Reply {
-    let request: SolveRequest = body::json(body, &service.settings).await?;
+    let request: SolveRequest = body::json(body, &service).await?;
     let expect = if request.unique == Some(true) { Expect::Unique } else { Expect::Solvable };
     let solved = service
-        .compute(move |engine| {
+        .compute(&service.searches, move |engine| {
             engine.solve(&request.grid.read(boxes(request.r#box.as_ref())?)?.puzzle, expect)
         })
         .await?;
@@ -119,8 +117,8 @@ pub(super) async fn solve(State(service): Shared, body: Body) -> Reply {
 /// Place one digit, and say why. Where no technique applies, the digit is revealed.
 #[utoipa::path(post, path = "/v1/hint", request_body = HintRequest, responses((status = 200, description = "The hint", body = Hint)))]
 pub(super) async fn hint(State(service): Shared, body: Body) -> Reply {
-    let request: HintRequest = body::json(body, &service.settings).await?;
-    let hint = service.compute(move |engine| {
+    let request: HintRequest = body::json(body, &service).await?;
+    let hint = service.compute(&service.searches, move |engine| {
         let puzzle = request.grid.read(None)?.puzzle;
         let solved = engine.solve(&puzzle, Expect::Solvable)?;
         let step = solved
@@ -152,7 +150,7 @@ fn first_placement(steps: impl Iterator<Item = Step>) -> Option<HintStep> {
 /// Make a 9×9 puzzle with one solution. A seed gives the same puzzle as on the command line.
 #[utoipa::path(post, path = "/v1/generate", request_body = GenerateRequest, responses((status = 200, description = "The puzzle", body = Game)))]
 pub(super) async fn generate(State(service): Shared, body: Body) -> Reply {
-    let request: GenerateRequest = body::json(body, &service.settings).await?;
+    let request: GenerateRequest = body::json(body, &service).await?;
     let (shape, seed) = (Shape::CLASSIC, request.seed.unwrap_or_else(random_seed));
     let (difficulty, symmetry) =
         (request.difficulty.map(|named| named.0), request.symmetry.map(|named| named.0).unwrap_or_default());
@@ -161,7 +159,7 @@ pub(super) async fn generate(State(service): Shared, body: Body) -> Reply {
         count: 1,
         faulty: 0.0,
     };
-    let made = service.compute(move |engine| {
+    let made = service.compute(&service.searches, move |engine| {
         let mut grids = Default::default();
         job.run(engine, &Unobserved, |made| {
             grids = (made.puzzle.clone(), made.solution.clone());

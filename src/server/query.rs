@@ -1,0 +1,90 @@
+//! The query strings of the batch routes.
+
+use serde::Deserialize;
+use utoipa::IntoParams;
+use utoipa::openapi::schema::Object;
+
+use super::schema::{Named, boxes, names_in_query};
+use crate::check::Expect;
+use crate::error::Result;
+use crate::formats::{Format, ReadOptions};
+
+/// `true` or `false` in any letter case, as Python's `requests` writes `True`.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(try_from = "String")]
+pub(super) struct Flag(pub bool);
+
+impl TryFrom<String> for Flag {
+    type Error = std::str::ParseBoolError;
+
+    fn try_from(text: String) -> std::result::Result<Self, Self::Error> {
+        text.to_lowercase().parse().map(Self)
+    }
+}
+
+fn expect() -> Object {
+    names_in_query(Expect::ALL)
+}
+
+fn format() -> Object {
+    names_in_query(Format::ALL)
+}
+
+/// Adds the fields that both routes have; serde cannot flatten a struct and refuse unknown fields too.
+macro_rules! batch_query {
+    ($name:ident { $($own:tt)* }) => {
+        #[derive(Deserialize, IntoParams)]
+        #[serde(deny_unknown_fields)]
+        #[into_params(parameter_in = Query)]
+        pub(super) struct $name {
+            $($own)*
+            /// Add lines of type `progress`.
+            #[serde(default)]
+            #[param(value_type = Option<bool>)]
+            pub progress: Flag,
+            #[param(schema_with = format, required = false)]
+            from: Option<Named<Format>>,
+            /// This and the rest override what is detected, as the command's flags do.
+            #[param(minimum = 4, maximum = 225)]
+            size: Option<u16>,
+            r#box: Option<String>,
+            symbols: Option<String>,
+            puzzle_column: Option<String>,
+            solution_column: Option<String>,
+        }
+
+        impl $name {
+            pub fn options(&self) -> Result<ReadOptions> {
+                Ok(ReadOptions {
+                    from: self.from.map(|named| named.0),
+                    side: self.size.map(usize::from),
+                    boxes: boxes(self.r#box.as_ref())?,
+                    symbols: self.symbols.clone(),
+                    puzzle_column: self.puzzle_column.clone(),
+                    solution_column: self.solution_column.clone(),
+                    ..ReadOptions::default()
+                })
+            }
+        }
+    };
+}
+
+batch_query!(BatchCheckQuery {
+    #[param(schema_with = expect, required = false)]
+    pub expect: Option<Named<Expect>>,
+    /// Report the records that pass too.
+    #[serde(default)]
+    #[param(value_type = Option<bool>)]
+    pub all: Flag,
+    /// Add each reported record's `grid` and `box`.
+    #[serde(default)]
+    #[param(value_type = Option<bool>)]
+    pub grids: Flag,
+});
+
+batch_query!(BatchSolveQuery {
+    /// Fail a puzzle that has several solutions.
+    #[serde(default)]
+    #[param(value_type = Option<bool>)]
+    pub unique: Flag,
+});
