@@ -23,6 +23,8 @@
 mod check;
 #[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "files")]
+mod embed;
 mod engine;
 mod error;
 #[cfg(feature = "files")]
@@ -60,4 +62,9 @@ pub mod __private {
     pub use crate::cli::run as run_command;
     #[cfg(feature = "files")]
     pub use crate::formats::replay::replay;
+
+    #[cfg(feature = "files")]
+    pub mod embed {
+        pub use crate::embed::*;
+    }
 }

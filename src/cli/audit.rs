@@ -63,12 +63,7 @@ pub(super) fn run(args: Args) -> Result<Passed> {
     let format =
         args.to.map(Ok).or(args.clean.as_deref().map(Format::for_path)).transpose()?.unwrap_or(Format::Line);
     let options = args.read.options(engine.level);
-    // The other set is often of another format, so only what fixes the grids themselves carries over.
-    let other = ReadOptions {
-        ignore_solutions: true,
-        puzzle_column: args.against_column.clone(),
-        ..options.of_grids_alone()
-    };
+    let other = options.for_comparing(args.against_column.clone());
     let against =
         (!args.against.is_empty()).then(|| inputs::sources("audit", &args.against, other)).transpose()?;
     let sources = inputs::sources(

@@ -69,6 +69,10 @@ impl Engine {
         EngineBuilder::default()
     }
 
+    pub(crate) fn with_budget(self, budget: Budget) -> Self {
+        Self { budget, ..self }
+    }
+
     fn assemble(strategy: Strategy, level: Level, threads: Threads, budget: Budget) -> Self {
         // The other strategies bring their own threads, and a pool on top would hide their cost.
         let on_rayon = matches!(strategy, Strategy::Auto | Strategy::Rayon);

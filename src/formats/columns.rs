@@ -162,11 +162,12 @@ impl Sample<'_> {
                     && !self.holds_counts(at)
             };
             let hinted = |&at: &usize| {
-                (has_grids(at) || self.values(at).next().is_none())
+                (has_grids(at) || options.answers || self.values(at).next().is_none())
                     && (names_a_solution(&self.names[at]) || mentions(&self.names[at], SOLUTION_HINTS))
+                    && !self.holds_counts(at)
             };
             solution = self.named(
-                "solution",
+                if options.answers { "answer" } else { "solution" },
                 [free([puzzle, None]).filter(sure).collect(), free([puzzle, None]).filter(hinted).collect()],
             )?;
         }
@@ -184,12 +185,18 @@ impl Sample<'_> {
         let rest: Vec<usize> = free([puzzle, solution]).filter(|&column| has_grids(column)).collect();
         let complete = |column| self.mostly_complete(column, options);
         Ok(Some(match (puzzle, solution, rest.as_slice()) {
+            // A log often holds the reference beside the answers, and grading that would give full marks.
+            (Some(_), Some(solution), [_, ..]) if options.answers => {
+                return Err(self.undecided(&[&[solution], &rest[..]].concat(), "answer"));
+            }
             (Some(puzzle), Some(solution), _) => (puzzle, Some(solution)),
             (Some(puzzle), None, []) => (puzzle, None),
             (Some(puzzle), None, _) if options.ignore_solutions => (puzzle, None),
             (Some(puzzle), None, &[other]) if complete(other)? => (puzzle, Some(other)),
             (Some(puzzle), None, _) if options.puzzle_column.is_some() => (puzzle, None),
-            (Some(_), None, _) => return Err(self.undecided(&rest, "solution")),
+            (Some(_), None, _) => {
+                return Err(self.undecided(&rest, if options.answers { "answer" } else { "solution" }));
+            }
             (None, None, []) => return Ok(None),
             (None, Some(only), []) => (only, None),
             (None, _, &[only]) => (only, solution),

@@ -110,8 +110,13 @@ impl ReadOptions {
     }
 
     /// Without what is about one file's format and columns.
-    pub fn of_grids_alone(&self) -> Self {
+    fn of_grids_alone(&self) -> Self {
         Self { from: None, puzzle_column: None, solution_column: None, ..self.clone() }
+    }
+
+    /// For the set that an audit compares against, which is often of another format.
+    pub fn for_comparing(&self, column: Option<String>) -> Self {
+        Self { ignore_solutions: true, puzzle_column: column, ..self.of_grids_alone() }
     }
 
     pub fn for_answers(&self, column: Option<String>) -> Self {

@@ -30,6 +30,6 @@ pub(crate) struct Unobserved;
 
 impl Observer for Unobserved {}
 
-fn clue_count(puzzle: &[u8]) -> usize {
+pub(crate) fn clue_count(puzzle: &[u8]) -> usize {
     puzzle.iter().map(|&cell| u16::from(cell != 0)).sum::<u16>().into()
 }

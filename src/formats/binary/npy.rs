@@ -102,7 +102,10 @@ pub(in crate::formats) fn open(
     }
     let header = guarded(".npy", || NpyHeader::from_reader(&mut rest))?;
     let element = element(&header)?;
-    let dimensions: Vec<u64> = header.shape().iter().copied().filter(|&length| length != 1).collect();
+    // Axes of length 1 say nothing, except the one that makes two grids a pair.
+    let lone_pair = matches!(header.shape(), [1, 2, _, ..]);
+    let dimensions: Vec<u64> =
+        header.shape().iter().copied().filter(|&length| length != 1 || lone_pair).collect();
     let first_values = || rest.chunks_exact(element.width);
     let (record_dimensions, codec, columns) = if element.is_text() {
         let texts: Vec<String> = first_values().take(100).map(|bytes| element.text(bytes)).collect();

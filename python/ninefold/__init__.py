@@ -1,0 +1,27 @@
+"""Validate and solve Sudoku grids, from one grid to a hundred million.
+
+`check` and `solve` take one grid; `check_many` and `solve_many` take arrays or columns of them.
+`read`, `generate`, `audit` and `score` work on datasets, and `ninefold.dask` on a cluster.
+"""
+
+from ._batch import Solutions, Statuses, check_many, solve_many
+from ._datasets import Dataset, audit, generate, read, score
+from ._native import VERSION as __version__
+from ._single import Conflict, Result, check, solve
+
+__all__ = [
+    "Conflict",
+    "Dataset",
+    "Result",
+    "Solutions",
+    "Statuses",
+    "__version__",
+    "audit",
+    "check",
+    "check_many",
+    "generate",
+    "read",
+    "score",
+    "solve",
+    "solve_many",
+]

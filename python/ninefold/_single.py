@@ -1,0 +1,111 @@
+"""One grid."""
+
+import json
+from dataclasses import dataclass, field
+from html import escape
+from typing import Any
+
+from . import _native
+from ._grids import TIMEOUT, Boxes, Expect, job, text_of
+
+Cell = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Conflict:
+    """A digit that stands more than once in a row, column or box. All numbers count from 1."""
+
+    unit: str
+    index: int
+    digit: int
+    #: (row, column) pairs.
+    cells: tuple[Cell, ...]
+    _sentence: str = field(repr=False, compare=False)
+
+    def __str__(self) -> str:
+        return self._sentence
+
+
+class Result:
+    """The verdict on one grid. It is true only if `status` is "valid"."""
+
+    def __init__(self, line: str) -> None:
+        record: dict[str, Any] = json.loads(line)
+        self.status: str = record["status"]
+        #: Why it is malformed.
+        self.message: str | None = record.get("message")
+        #: The grid that the faults are in: "puzzle" or "solution".
+        self.part: str = record.get("part", "puzzle")
+        self.conflicts: list[Conflict] = [
+            Conflict(each["unit"], each["index"], each["digit"], tuple(map(tuple, each["cells"])), sentence)
+            for each, sentence in zip(record.get("conflicts", []), record.get("sentences", []), strict=True)
+        ]
+        #: The cells where a claimed solution changed a clue.
+        self.mismatches: list[Cell] = [(row, column) for row, column in record.get("cells", [])]
+        #: From `solve`: the rows of the solution.
+        self.solution: list[list[int]] | None = record.get("solution")
+        self._grid: list[list[int]] = record.get("grid", [])
+        self._boxes: Boxes = tuple(record.get("box", (1, 1)))
+        self._drawing: str = record.get("drawing", "")
+
+    def __bool__(self) -> bool:
+        return self.status == "valid"
+
+    def _verdict(self) -> str:
+        faults = [self.message] if self.message else [str(conflict) for conflict in self.conflicts[:3]]
+        faults += [f"and {len(self.conflicts) - 3} more"] * (len(self.conflicts) > 3)
+        return f"{self.status}: {'; '.join(faults)}" if faults else self.status
+
+    def __repr__(self) -> str:
+        return f"<Result {self._verdict()}>"
+
+    def __str__(self) -> str:
+        return self._drawing + self._verdict()
+
+    def _repr_html_(self) -> str:
+        marked = {cell for conflict in self.conflicts for cell in conflict.cells} | set(self.mismatches)
+
+        def draw(row: int, column: int, digit: int) -> str:
+            style = "width:1.8em;height:1.8em;padding:0;text-align:center;border:1px solid #999;"
+            style += "border-bottom:2px solid;" * (row % self._boxes[0] == 0)
+            style += "border-right:2px solid;" * (column % self._boxes[1] == 0)
+            style += "font-weight:bold;" * (self._grid[row - 1][column - 1] != 0)
+            style += "background:#c62828;color:#fff;text-decoration:underline;" * ((row, column) in marked)
+            return f'<td style="{style}">{digit or ""}</td>'
+
+        rows = (
+            "".join(draw(row, column, digit) for column, digit in enumerate(digits, 1))
+            for row, digits in enumerate(self.solution or self._grid, 1)
+        )
+        body = "".join(f"<tr>{row}</tr>" for row in rows)
+        table = f'<table style="border-collapse:collapse;border:2px solid">{body}</table>'
+        return f"{table}<p>{escape(self._verdict())}</p>"
+
+
+def _text(grid: Any) -> str:
+    text = "" if grid is None else text_of(grid)
+    if text is None:
+        raise TypeError(f"a grid is a string, nested lists or an array, not {type(grid).__name__}")
+    return text
+
+
+def check(
+    grid: Any,
+    expect: Expect = "consistent",
+    *,
+    solution: Any = None,
+    box: str | None = None,
+    timeout: float = TIMEOUT,
+) -> Result:
+    """Judge one grid, given as a string, nested lists or an array, perhaps with a claimed `solution`.
+
+    `box` overrides the shape of the boxes, as in "2x6". `timeout` is the search budget in seconds.
+    """
+    claim = None if solution is None else _text(solution)
+    return Result(job(1, timeout).one(_text(grid), claim, _native.boxes_of(None, box), expect, False))
+
+
+def solve(grid: Any, unique: bool = False, *, box: str | None = None, timeout: float = TIMEOUT) -> Result:
+    """Solve one puzzle. With `unique`, one that has several solutions is "ambiguous" and gets none."""
+    expect = "unique" if unique else "solvable"
+    return Result(job(1, timeout).one(_text(grid), None, _native.boxes_of(None, box), expect, True))

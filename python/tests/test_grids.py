@@ -1,0 +1,91 @@
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+
+import ninefold
+from ninefold._grids import gather
+
+
+def test_one_grid_in_any_form(data, texts):
+    grid = data.puzzles[0]
+    for form in [
+        texts[0],
+        grid,
+        grid.tolist(),
+        grid.ravel(),
+        list(grid),
+        [[str(d or ".") for d in row] for row in grid],
+    ]:
+        assert ninefold.solve(form, unique=True).solution == data.solutions[0].tolist()
+    assert ninefold.check(grid, solution=data.solutions[1]).status == "mismatch"
+
+
+def test_faults_are_objects_and_pictures():
+    result = ninefold.check("1..1" + "." * 12)
+    assert not result and result.conflicts[0].cells == ((1, 1), (1, 4))
+    assert repr(result) == "<Result conflict: row 1 has 1 twice, in columns 1 and 4>"
+    assert result._repr_html_().count("underline") == 2
+    assert "<b>" not in ninefold.check([["<b>"] + [0] * 8] * 9)._repr_html_()
+    assert [ninefold.check(bad).status for bad in [None, "123", [[265] * 9] * 9, []]] == ["malformed"] * 4
+
+
+@pytest.mark.parametrize("kind", ["u1", "i1", ">i4", "u8", "f4"])
+def test_any_type_and_layout(data, kind):
+    puzzles = data.puzzles.astype(kind)
+    for form in [puzzles, puzzles.reshape(-1, 81), np.asfortranarray(puzzles), np.repeat(puzzles, 2, 0)[::2]]:
+        solved = ninefold.solve_many(form)
+        assert solved.solutions.shape == form.shape
+        assert (solved.solutions.reshape(-1, 9, 9) == data.solutions).all()
+
+
+def test_contiguous_bytes_are_not_copied(data):
+    assert np.shares_memory(gather(data.puzzles).puzzles, data.puzzles)
+
+
+def test_nothing_wraps_into_a_digit(data):
+    grids = data.solutions[:7].astype("f8")
+    grids[:, 0, 0] = [265, -3, 255, 10, 1.5, np.nan, -1]
+    assert ninefold.check_many(grids).status.tolist() == ["malformed"] * 6 + ["valid"]
+    assert ninefold.check_many(np.full((1, 81), 2**64 - 1, "u8")).status.tolist() == ["malformed"]
+    assert ninefold.check_many(np.ma.masked_equal(data.solutions[:1], 5)).status.tolist() == ["malformed"]
+
+
+@pytest.mark.parametrize(
+    "column", [list, np.array, pd.Series, pl.Series, pa.array, lambda texts: pa.chunked_array([texts])]
+)
+def test_columns(texts, column):
+    result = ninefold.check_many(column([texts[0], None, "123", "11" + "." * 79]), expect="unique")
+    assert result.status.tolist() == ["valid", "malformed", "malformed", "conflict"]
+    assert result.counts["malformed"] == 2 and len(result.counts) == 8
+
+
+def test_errors_are_ordinary_exceptions(data):
+    for call in [
+        lambda: ninefold.check("." * 81, "perfect"),
+        lambda: ninefold.check_many(np.zeros((9, 9), int)),
+        lambda: ninefold.check_many(data.puzzles, data.solutions[1:]),
+        lambda: ninefold.solve_many(np.zeros((1, 36, 36), int)),
+        lambda: ninefold.generate(289, size=4, solved=True),
+    ]:
+        with pytest.raises(ValueError):
+            call()
+    with pytest.raises(FileNotFoundError):
+        ninefold.read("missing.txt")
+    with pytest.raises(TypeError):
+        bool(ninefold.check_many(data.puzzles))
+
+
+def test_a_malformed_record_stays_malformed(tmp_path, texts):
+    (tmp_path / "a.csv").write_text(f"id,puzzle\na,{texts[0]}\nb,123\n")
+    dataset = ninefold.read(tmp_path)
+    assert dataset.columns == {"id": ["a", "b"]} and "a.csv:3" in dataset.malformed[1]
+    assert ninefold.check_many(dataset.puzzles).status.tolist() == ["valid", "malformed"]
+
+
+def test_audit_and_score_in_memory(data, texts):
+    found = ninefold.audit([*texts[:5], texts[0], texts[1][::-1], None], against=data.puzzles[4:6])
+    assert [found[key] for key in ["duplicates", "equivalents", "leaked", "malformed"]] == [1, 1, 1, 1]
+    assert ninefold.score((data.puzzles[:1], data.solutions[:1]), data.solutions[:1])["exact"] == 1
+    assert ninefold.score(data, data.solutions[::-1])["solved"] == 0
