@@ -7,22 +7,25 @@ use ninefold::{Batch, Engine, Grid, Shape, Simd};
 /// Arto Inkala's puzzle of 2012, which takes a long search.
 pub const HARD: &str = "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4..";
 
-/// `count` copies of a classic grid, each with its digits renamed and its rows and columns moved.
-pub fn disguised(grid: &Grid, count: usize) -> Batch {
-    let mut rng = Rng::with_seed(9);
-    let mut cells = Vec::new();
-    for _ in 0..count {
-        let mut names: Vec<u8> = (0..=9).collect();
-        rng.shuffle(&mut names[1..]);
-        let [rows, columns] = [(); 2].map(|()| {
-            let mut bands = [[0, 1, 2], [3, 4, 5], [6, 7, 8]];
-            rng.shuffle(&mut bands);
-            bands.iter_mut().for_each(|band| rng.shuffle(band));
-            bands.concat()
-        });
-        cells.extend((0..81).map(|at| names[usize::from(grid.cells()[9 * rows[at / 9] + columns[at % 9]])]));
-    }
-    Batch::from_cells(Shape::CLASSIC, cells).unwrap()
+/// A classic grid with its digits renamed, its rows and columns moved, and perhaps transposed.
+pub fn disguise(rng: &mut Rng, grid: &Grid) -> Grid {
+    let mut names: Vec<u8> = (0..=9).collect();
+    rng.shuffle(&mut names[1..]);
+    let [rows, columns] = if rng.bool() { [9, 1] } else { [1, 9] }.map(|stride| {
+        let mut bands = [[0, 1, 2], [3, 4, 5], [6, 7, 8]].map(|band| band.map(|line| line * stride));
+        rng.shuffle(&mut bands);
+        bands.iter_mut().for_each(|band| rng.shuffle(band));
+        bands.concat()
+    });
+    let cells: Vec<u8> =
+        (0..81).map(|at| names[usize::from(grid.cells()[rows[at / 9] + columns[at % 9]])]).collect();
+    Grid::new(Shape::CLASSIC, &cells).unwrap()
+}
+
+fn disguised(grid: &Grid, count: usize) -> Batch {
+    let (mut rng, mut batch) = (Rng::with_seed(9), Batch::new(Shape::CLASSIC));
+    (0..count).for_each(|_| batch.push(&disguise(&mut rng, grid)).unwrap());
+    batch
 }
 
 pub fn hard_puzzles(count: usize) -> Batch {

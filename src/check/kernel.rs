@@ -18,7 +18,36 @@ pub(crate) fn scan(level: Level, grids: Grids<'_>) -> Findings {
     if grids.shape != Shape::CLASSIC {
         return Findings::unit_by_unit(grids);
     }
+    if let Some(marks) =
+        grids.cells.try_into().ok().filter(|_| !matches!(level, Level::Scalar)).and_then(lone_and_fine)
+    {
+        return Findings { marks: vec![marks], repeats: Vec::new() };
+    }
     vectorized!(level, simd => scan_classic(simd, grids), else Findings::unit_by_unit(grids))
+}
+
+/// One grid does not pay for a transposition. Each digit gets a word with a bit for each unit that it is in.
+fn lone_and_fine(grid: &[u8; 81]) -> Option<Marks> {
+    const UNITS: [u32; 81] = {
+        let (mut units, mut at) = ([0; 81], 0);
+        while at < 81 {
+            units[at] = 1 << (at / 9) | 1 << (9 + at % 9) | 1 << (18 + at / 27 * 3 + at % 9 / 3);
+            at += 1;
+        }
+        units
+    };
+    let (mut clues, mut count) = ([0u8; 128], 0);
+    for (at, &cell) in (0..).zip(grid) {
+        clues[count % 128] = at;
+        count += usize::from(cell != 0);
+    }
+    let (mut seen, mut twice) = ([0u32; 16], 0);
+    for at in clues[..count].iter().map(|&at| usize::from(at)) {
+        let seen = &mut seen[usize::from(grid[at]) % 16];
+        twice |= *seen & UNITS[at];
+        *seen |= UNITS[at];
+    }
+    (twice == 0).then_some(Marks::new(count < 81, false))
 }
 
 /// For each pair, whether every clue of the puzzle stands in the solution.
@@ -225,6 +254,7 @@ mod tests {
     #[test]
     fn every_batch_length_agrees() {
         let mut rng = fastrand::Rng::with_seed(3);
+        mixed(&mut rng, Shape::CLASSIC, 300).chunks(81).for_each(assert_agrees);
         (0..70).for_each(|count| assert_agrees(&mixed(&mut rng, Shape::CLASSIC, count)));
     }
 

@@ -3,9 +3,10 @@
 
 use std::time::{Duration, Instant};
 
-use fearless_simd::Simd;
+use fearless_simd::{prelude::*, u16x16};
 
-use super::sweep::{ALL, Board, LANES, choose, sweep};
+use super::snapshots::{Branch, Snapshots};
+use super::sweep::{ALL, Board, LANES, choose, choose_without_pairs, sweep};
 use super::{Budget, Searches};
 use crate::grid::Grids;
 use crate::simd::ones;
@@ -16,13 +17,11 @@ const TICK: u32 = 512;
 /// Ticks before a search counts as stalled. The hardest known puzzles need about ten.
 const PATIENCE: u32 = 100;
 
-type Masks = [u16; 81];
-
 #[derive(Default)]
 struct Lane {
     puzzle: usize,
     /// Branches still to try, the newest last.
-    pending: Vec<Masks>,
+    pending: Vec<Branch>,
     /// The ticks, and the time they took, since the puzzle was loaded.
     ticks: u32,
     spent: Duration,
@@ -30,8 +29,11 @@ struct Lane {
 
 struct Lanes {
     board: Board,
+    snapshots: Snapshots,
     lanes: [Lane; LANES],
     busy: u32,
+    /// Some puzzle has been spread over several lanes.
+    shared: bool,
 }
 
 #[inline(always)]
@@ -42,7 +44,13 @@ pub(super) fn search<S: Simd>(
     budget: &Budget,
     searches: &mut Searches,
 ) {
-    let mut lanes = Lanes { board: Board([[ALL; LANES]; 81]), lanes: Default::default(), busy: 0 };
+    let mut lanes = Lanes {
+        board: Board([[ALL; LANES]; 81]),
+        snapshots: Snapshots::default(),
+        lanes: Default::default(),
+        busy: 0,
+        shared: false,
+    };
     let (cells, mut waiting) = (puzzles.cells.as_chunks::<81>().0, chosen.iter());
     let (mut sweeps, mut last_tick) = (0u32, Instant::now());
     loop {
@@ -70,19 +78,13 @@ pub(super) fn search<S: Simd>(
 
 impl Lanes {
     #[inline(always)]
-    fn put(&mut self, lane: usize, masks: &Masks) {
-        for (cell, &mask) in self.board.0.iter_mut().zip(masks) {
-            cell[lane % LANES] = mask;
-        }
-    }
-
-    #[inline(always)]
     fn load(&mut self, lane: usize, index: usize, puzzle: &[u8; 81], (position, barred): (usize, u32)) {
         const MASK_OF: [u16; 16] = [ALL, 1, 2, 4, 8, 16, 32, 64, 128, 256, 0, 0, 0, 0, 0, 0];
         for (cell, &clue) in self.board.0.iter_mut().zip(puzzle) {
             cell[lane % LANES] = MASK_OF[usize::from(clue) % 16];
         }
         self.board.0[position][lane % LANES] &= !barred as u16;
+
         self.begin(lane, index, 0, Duration::ZERO);
     }
 
@@ -90,7 +92,7 @@ impl Lanes {
     fn begin(&mut self, lane: usize, puzzle: usize, ticks: u32, spent: Duration) {
         let state = &mut self.lanes[lane];
         (state.puzzle, state.ticks, state.spent) = (puzzle, ticks, spent);
-        state.pending.clear();
+        state.pending.drain(..).for_each(|branch| self.snapshots.release(branch));
         self.busy |= 1 << lane;
     }
 
@@ -99,9 +101,9 @@ impl Lanes {
         let Some(donor) = ones(self.busy).find(|&lane| !self.lanes[lane].pending.is_empty()) else {
             return false;
         };
-        let masks = self.lanes[donor].pending.remove(0);
-        self.put(idle, &masks);
+        self.snapshots.restore(self.lanes[donor].pending.remove(0), &mut self.board, idle);
         let Lane { puzzle, ticks, spent, .. } = self.lanes[donor];
+        self.shared = true;
         self.begin(idle, puzzle, ticks, spent);
         true
     }
@@ -117,35 +119,44 @@ impl Lanes {
     #[inline(always)]
     fn step<S: Simd>(&mut self, simd: S, searches: &mut Searches) {
         let progress = sweep(simd, &mut self.board);
-        let stuck = progress.slow & self.busy & !progress.dead;
-        let mut finished = progress.dead;
+        let finished = progress.dead | progress.solved;
+        let stuck = progress.slow & self.busy & !finished;
         if stuck != 0 {
-            let keys = choose(simd, &self.board);
-            for lane in ones(stuck) {
-                let lane = lane % LANES;
-                if keys[lane] != 0 {
-                    self.branch(lane, usize::from(keys[lane] & 0x7f));
-                } else if (progress.settled & self.busy) >> lane & 1 == 1 {
-                    self.record(lane, searches);
-                    finished |= 1 << lane;
-                }
+            let zero = u16x16::splat(simd, 0);
+            let mut keys = choose(simd, &self.board);
+            if keys.simd_eq(zero).to_bitmask() as u32 & stuck != 0 {
+                keys = keys.simd_eq(zero).select(choose_without_pairs(simd, &self.board), keys);
+            }
+            let open = keys.simd_lt(u16x16::splat(simd, 0x8000)).to_bitmask() as u32 & stuck;
+            if open != 0 {
+                self.branch(open, keys.into());
+            }
+        }
+        for lane in ones(progress.solved) {
+            // An earlier lane may have found this puzzle's last wanted solution.
+            if self.busy >> lane & 1 == 1 {
+                self.record(lane, searches);
             }
         }
         for lane in ones(finished & self.busy) {
-            match self.lanes[lane].pending.pop() {
-                Some(masks) => self.put(lane, &masks),
+            match self.lanes[lane % LANES].pending.pop() {
+                Some(branch) => self.snapshots.restore(branch, &mut self.board, lane),
                 None => self.busy &= !(1 << lane),
             }
         }
     }
 
+    /// Each of `lanes` tries the lowest candidate of its cell, and keeps the others for later.
     #[inline(always)]
-    fn branch(&mut self, lane: usize, cell: usize) {
-        let mut rest: Masks = std::array::from_fn(|cell| self.board.0[cell][lane]);
-        let guess = rest[cell] & rest[cell].wrapping_neg();
-        rest[cell] ^= guess;
-        self.board.0[cell][lane] = guess;
-        self.lanes[lane].pending.push(rest);
+    fn branch(&mut self, lanes: u32, keys: [u16; LANES]) {
+        let snapshot = self.snapshots.take(&self.board, lanes.count_ones());
+        for lane in ones(lanes).map(|lane| lane % LANES) {
+            let cell = (keys[lane] & 0x7f) as u8;
+            let mask = &mut self.board.0[usize::from(cell)][lane];
+            let candidates = *mask & (*mask - 1);
+            *mask ^= candidates;
+            self.lanes[lane].pending.push(Branch { snapshot, lane: lane as u8, cell, candidates });
+        }
     }
 
     #[inline(always)]
@@ -157,7 +168,10 @@ impl Lanes {
             }
         };
         if searches.record(puzzle, fill) {
-            self.drop_puzzle(puzzle);
+            self.busy &= !(1 << lane);
+            if self.shared {
+                self.drop_puzzle(puzzle);
+            }
         }
     }
 

@@ -3,8 +3,10 @@
 mod budget;
 mod lanes;
 pub(crate) mod logic;
+mod lone;
 mod plain;
 mod sat;
+mod snapshots;
 mod sweep;
 mod tally;
 #[cfg(test)]
@@ -19,6 +21,9 @@ use crate::grid::{Grids, Shape};
 use crate::simd::{Level, vectorized};
 
 pub(crate) const MAX_SIDE: usize = 25;
+
+/// With fewer puzzles, most lanes would idle.
+const FEWEST_FOR_LANES: usize = 16;
 
 pub(crate) fn require_solvable_side(shape: Shape) -> Result<()> {
     if shape.side() > MAX_SIDE {
@@ -54,7 +59,11 @@ pub(crate) fn search_barred(
     let plain = |searches: &mut Searches| {
         chosen.iter().for_each(|&index| plain::search(puzzles, index, budget, searches));
     };
-    if puzzles.shape == Shape::CLASSIC {
+    if puzzles.shape == Shape::CLASSIC && chosen.len() < FEWEST_FOR_LANES {
+        for &index in chosen {
+            vectorized!(level, simd => lone::search(simd, puzzles.get(index), index, budget, &mut searches), else plain::search(puzzles, index, budget, &mut searches));
+        }
+    } else if puzzles.shape == Shape::CLASSIC {
         vectorized!(level, simd => lanes::search(simd, puzzles, chosen, budget, &mut searches), else plain(&mut searches));
     } else {
         plain(&mut searches);

@@ -6,16 +6,16 @@ pub(super) const LANES: usize = 16;
 pub(super) const ALL: u16 = 0x1ff;
 
 /// Candidate masks: `board[cell][lane]`.
-#[repr(align(64))]
+#[derive(Clone, Copy)]
+#[repr(align(32))]
 pub(super) struct Board(pub [[u16; LANES]; 81]);
 
 /// What one sweep learned, as one bit a lane.
 pub(super) struct Progress {
     /// There is no solution.
     pub dead: u32,
-    /// The sweep changed nothing.
-    pub settled: u32,
-    /// Its second half changed nothing. Branching then beats waiting for the full fixed point.
+    pub solved: u32,
+    /// The sweep's second half changed nothing. Branching then beats waiting for the full fixed point.
     pub slow: u32,
 }
 
@@ -25,27 +25,51 @@ struct Sweep<S: Simd> {
     least: u16x16<S>,
     /// Differs from `ALL` where a unit has no place left for a digit.
     covered: u16x16<S>,
-    /// Nonzero where a candidate was removed.
-    changes: u16x16<S>,
+    /// The masks written, added up. They only lose bits and cannot overflow, so an equal sum means no change.
+    sum: u16x16<S>,
 }
 
 /// Sweeps the three bands, then the three stacks.
 #[inline(always)]
 pub(super) fn sweep<S: Simd>(simd: S, board: &mut Board) -> Progress {
     let (zero, all) = (u16x16::splat(simd, 0), u16x16::splat(simd, ALL));
-    let mut sweep = Sweep { least: all, covered: all, changes: zero };
+    let mut sweep = Sweep { least: all, covered: all, sum: zero };
     for band in 0..3 {
         sweep_chute::<S, 9, 1>(simd, board, 27 * band, &mut sweep);
     }
-    let early = std::mem::replace(&mut sweep.changes, zero);
+    let halfway = std::mem::replace(&mut sweep.sum, zero);
     for stack in 0..3 {
         sweep_chute::<S, 1, 9>(simd, board, 3 * stack, &mut sweep);
     }
-    Progress {
-        dead: (sweep.least.simd_eq(zero) | !sweep.covered.simd_eq(all)).to_bitmask() as u32,
-        settled: (early | sweep.changes).simd_eq(zero).to_bitmask() as u32,
-        slow: sweep.changes.simd_eq(zero).to_bitmask() as u32,
+    let dead = (sweep.least.simd_eq(zero) | !sweep.covered.simd_eq(all)).to_bitmask() as u32;
+    // Nine rows that each hold every digit add up to this only if no mask has a bit to spare.
+    let full = sweep.sum.simd_eq(u16x16::splat(simd, 9 * ALL)).to_bitmask() as u32 & !dead;
+    let solved = if full == 0 { 0 } else { full & every_digit_in_every_unit(simd, board) };
+    Progress { dead, solved, slow: sweep.sum.simd_eq(halfway).to_bitmask() as u32 }
+}
+
+#[inline(always)]
+fn every_digit_in_every_unit<S: Simd>(simd: S, board: &Board) -> u32 {
+    let (zero, all) = (u16x16::splat(simd, 0), u16x16::splat(simd, ALL));
+    let (mut covered, mut columns) = (all, [zero; 9]);
+    for band in board.0.chunks_exact(27) {
+        let mut boxes = [zero; 3];
+        for row in band.chunks_exact(9) {
+            let mut triads = [zero; 3];
+            for column in 0..9 {
+                let mask = u16x16::from_slice(simd, &row[column]);
+                triads[column / 3] |= mask;
+                columns[column] |= mask;
+            }
+            covered &= triads[0] | triads[1] | triads[2];
+            boxes = [boxes[0] | triads[0], boxes[1] | triads[1], boxes[2] | triads[2]];
+        }
+        covered &= boxes[0] & boxes[1] & boxes[2];
     }
+    for column in columns {
+        covered &= column;
+    }
+    covered.simd_eq(all).to_bitmask() as u32
 }
 
 /// Applies naked singles, hidden singles and locked candidates to three lines that share three
@@ -85,7 +109,9 @@ fn sweep_chute<S: Simd, const LINE: usize, const STEP: usize>(
             needed[line][bx] |= present[line][bx] & !(in_line & in_box);
         }
         sweep.covered &= present[line][0] | present[line][1] | present[line][2];
-        sweep.covered &= present[0][line] | present[1][line] | present[2][line];
+        if LINE == 9 {
+            sweep.covered &= present[0][line] | present[1][line] | present[2][line];
+        }
     }
     for line in 0..3 {
         for bx in 0..3 {
@@ -94,51 +120,73 @@ fn sweep_chute<S: Simd, const LINE: usize, const STEP: usize>(
                 | needed[(line + 1) % 3][bx]
                 | needed[(line + 2) % 3][bx];
             let s = singles[line][bx];
-            let mut old = [zero; 3];
+
             let mut kept = [zero; 3];
             for i in 0..3 {
-                old[i] = u16x16::from_slice(simd, &cells[at(line, bx, i)]);
-                kept[i] = old[i] & !(taken | s[(i + 1) % 3] | s[(i + 2) % 3]);
+                kept[i] = u16x16::from_slice(simd, &cells[at(line, bx, i)])
+                    & !(taken | s[(i + 1) % 3] | s[(i + 2) % 3]);
             }
             for i in 0..3 {
                 let hidden = kept[i] & needed[line][bx] & !(kept[(i + 1) % 3] | kept[(i + 2) % 3]);
                 let new = hidden.simd_eq(zero).select(kept[i], hidden);
                 new.store_slice(&mut cells[at(line, bx, i)]);
-                sweep.least = sweep.least.min(new);
-                sweep.changes |= new ^ old[i];
+                sweep.sum += new;
+                // An emptied cell stays empty, so one look in each sweep is enough.
+                if LINE == 1 {
+                    sweep.least = sweep.least.min(new);
+                }
             }
         }
     }
 }
 
-/// Picks each lane's branch cell: two candidates if there is such a cell, then the one whose
-/// row, column and box have the most open cells. Returns 0 for a lane with no open cell.
+/// Picks each lane's branch cell among those with two candidates: the one whose row, column and box have
+/// the most open cells. Its position is in the low seven bits. A lane with no such cell gets 0.
 #[inline(always)]
-pub(super) fn choose<S: Simd>(simd: S, board: &Board) -> [u16; LANES] {
-    let zero = u16x16::splat(simd, 0);
-    let one = u16x16::splat(simd, 1);
+pub(super) fn choose<S: Simd>(simd: S, board: &Board) -> u16x16<S> {
+    let (zero, one) = (u16x16::splat(simd, 0), u16x16::splat(simd, 1));
     let (mut rows, mut columns, mut boxes) = ([zero; 9], [zero; 9], [zero; 9]);
+    let mut pairs = [zero; 81];
     for row in 0..9 {
-        for column in 0..9 {
-            let c = u16x16::from_slice(simd, &board.0[9 * row + column]);
-            let open = (c & (c - one)).min(one);
-            rows[row] += open;
-            columns[column] += open;
-            boxes[row / 3 * 3 + column / 3] += open;
+        let mut in_row = zero;
+        for stack in 0..3 {
+            let mut in_triad = zero;
+            for column in 3 * stack..3 * stack + 3 {
+                let mask = u16x16::from_slice(simd, &board.0[9 * row + column]);
+                let but_one = mask & (mask - one);
+                let open = but_one.min(one);
+                // All ones for exactly two candidates, and otherwise 0.
+                pairs[9 * row + column] = (but_one & (but_one - one)).min(one) - open;
+                in_triad += open;
+                columns[column] += open;
+            }
+            in_row += in_triad;
+            boxes[row / 3 * 3 + stack] += in_triad;
         }
+        rows[row] = in_row;
+    }
+    for (column, crowd) in columns.iter_mut().enumerate() {
+        *crowd = (*crowd << 7) + column as u16;
     }
     let mut best = zero;
     for row in 0..9 {
-        for column in 0..9 {
-            let cell = 9 * row + column;
-            let c = u16x16::from_slice(simd, &board.0[cell]);
-            let but_one = c & (c - one);
-            let but_two = but_one & (but_one - one);
-            let crowd = rows[row] + columns[column] + boxes[row / 3 * 3 + column / 3];
-            let pair = but_two.simd_eq(zero).select(u16x16::splat(simd, 0x8000), zero);
-            let key = pair | crowd << 7 | u16x16::splat(simd, cell as u16);
-            best = best.max(but_one.simd_eq(zero).select(zero, key));
+        for stack in 0..3 {
+            let triad = ((rows[row] + boxes[row / 3 * 3 + stack]) << 7) + 9 * row as u16;
+            let key = |column: usize| (triad + columns[column]) & pairs[9 * row + column];
+            best = best.max(key(3 * stack).max(key(3 * stack + 1)).max(key(3 * stack + 2)));
         }
     }
-    best.into()
+    best
+}
+
+/// Like [`choose`] for lanes without a pair: an open cell with the fewest candidates. The top bit is set
+/// for a lane with no open cell.
+#[inline(always)]
+pub(super) fn choose_without_pairs<S: Simd>(simd: S, board: &Board) -> u16x16<S> {
+    let mut best = u16x16::splat(simd, u16::MAX);
+    for (position, masks) in board.0.iter().enumerate() {
+        // A single's count wraps round to the largest.
+        best = best.min(((u16x16::from_slice(simd, masks).count_ones() - 2) << 7) | position as u16);
+    }
+    best
 }

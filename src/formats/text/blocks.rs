@@ -111,10 +111,10 @@ impl Blocks {
         if is_last {
             self.framer.end_grid();
         }
-        for rows in std::mem::take(&mut self.framer.finished) {
+        for (rows, adrift) in std::mem::take(&mut self.framer.finished) {
             let only_gaps =
                 rows.len() < self.side() && rows.iter().all(|row| row.text.chars().all(separates));
-            match self.decode(&rows) {
+            match self.decode(&rows, adrift) {
                 Ok(grid) => records.push(rows[0].line, &grid, None),
                 Err(_) if only_gaps => {}
                 Err(fault) => records.push_malformed(rows[0].line, fault, ""),
@@ -218,10 +218,10 @@ impl Blocks {
         expected && labels().count() == self.side() && counts_up(labels())
     }
 
-    fn decode(&self, rows: &[Row]) -> Decoded<Vec<u8>> {
+    fn decode(&self, rows: &[Row], adrift: bool) -> Decoded<Vec<u8>> {
         let (codec, side) = (&self.classifier.codec, self.side());
         if rows.len() != side {
-            let hint = match self.framer.has_cut_by_count {
+            let hint = match adrift {
                 true => {
                     "; no gaps stand between the grids, so the fault may be above, and the verdicts since then wrong"
                 }

@@ -11,10 +11,11 @@ pub(super) struct Framer<R> {
     pending: Vec<R>,
     paragraph: Vec<R>,
     empty_lines: usize,
-    /// Some grid was cut from a longer paragraph by counting rows alone.
-    pub has_cut_by_count: bool,
+    /// A grid was cut from this paragraph by counting rows alone.
+    has_cut_by_count: bool,
     /// The rows of each finished grid: `side` of them unless it is damaged.
-    pub finished: Vec<Vec<R>>,
+    /// The flag says that the damage may lie in an earlier grid.
+    pub finished: Vec<(Vec<R>, bool)>,
 }
 
 impl<R> Framer<R> {
@@ -48,7 +49,7 @@ impl<R> Framer<R> {
             self.flush();
             self.has_cut_by_count = true;
             let rest = self.paragraph.split_off(self.side);
-            self.finished.push(std::mem::replace(&mut self.paragraph, rest));
+            self.finished.push((std::mem::replace(&mut self.paragraph, rest), false));
         }
     }
 
@@ -70,7 +71,7 @@ impl<R> Framer<R> {
     fn end_paragraph(&mut self) {
         let (before, new) = (self.pending.len(), self.paragraph.len());
         let nearer = (before + new).abs_diff(self.side) < before.abs_diff(self.side) && 2 * new <= self.side;
-        if before + new > self.side && !nearer {
+        if before > 0 && before + new > self.side && !nearer {
             self.flush();
         }
         self.pending.append(&mut self.paragraph);
@@ -83,7 +84,9 @@ impl<R> Framer<R> {
         let mut rows = std::mem::take(&mut self.pending);
         // Nearly two grids' worth is two grids, and the gap could be in either.
         let second = (2 * rows.len() > 3 * self.side).then(|| rows.split_off(rows.len() - self.side - 1));
-        self.finished.extend([Some(rows), second].into_iter().flatten().filter(|rows| !rows.is_empty()));
+        let grids = [Some(rows), second].into_iter().flatten().filter(|rows| !rows.is_empty());
+        let adrift = std::mem::take(&mut self.has_cut_by_count);
+        self.finished.extend(grids.map(|rows| (rows, adrift)));
     }
 }
 
@@ -98,7 +101,7 @@ mod tests {
             framer.empty_line();
         }
         framer.end_grid();
-        framer.finished.iter().map(Vec::len).collect()
+        framer.finished.iter().map(|(rows, _)| rows.len()).collect()
     }
 
     #[test]
