@@ -18,7 +18,7 @@
 //! The default features build the `ninefold` command. For the library alone, turn them off.
 
 // Parts of the core are there for the command and the service alone.
-#![cfg_attr(not(feature = "server"), allow(dead_code, unused_imports))]
+#![cfg_attr(not(all(feature = "server", feature = "xlsx")), allow(dead_code, unused_imports))]
 
 mod check;
 #[cfg(feature = "cli")]

@@ -64,7 +64,13 @@ def _source(data: Any, boxes: Boxes | None) -> bytes | list[str | os.PathLike[st
     """Paths as they are, and grids in memory as the bytes of a .npy file."""
     if isinstance(data, str | os.PathLike):
         return [data]
-    if isinstance(data, list) and data and all(isinstance(item, os.PathLike) for item in data):
+    if (
+        isinstance(data, list)
+        and data
+        and all(
+            isinstance(item, os.PathLike) or (isinstance(item, str) and os.path.exists(item)) for item in data
+        )
+    ):
         return data
     if isinstance(data, Dataset):
         data = (data.puzzles, data.solutions)
@@ -97,14 +103,16 @@ def read(
     puzzle_column: str | None = None,
     solution_column: str | None = None,
     columns: bool = True,
+    solutions: bool = True,
     threads: int | None = None,
 ) -> Dataset:
     """Read a file or a folder in any format that the command reads.
 
-    The keywords override what is detected. `columns=False` leaves the other columns out, which is quicker.
+    The keywords override what is detected. `columns=False` leaves the other columns out, and
+    `solutions=False` the solutions, so that a damaged one does not make its record malformed.
     """
     overrides = (format, _native.boxes_of(size, box), symbols, puzzle_column, solution_column)
-    return _dataset(*job(threads).read([path], overrides, columns))
+    return _dataset(*job(threads).read([path], overrides, columns, solutions))
 
 
 def generate(
@@ -146,7 +154,7 @@ def audit(
 ) -> dict[str, Any]:
     """Find every failing, repeated or leaked puzzle.
 
-    `data` and `against` are each a path, a list of `Path` objects, a `Dataset`, grids as for
+    `data` and `against` are each a path, a list of paths, a `Dataset`, grids as for
     `check_many`, or a tuple of puzzles and solutions. The result is the command's JSON summary,
     with its record lines under "findings".
     """
@@ -176,6 +184,8 @@ def score(
     record's result is under "results".
     """
     boxes = _boxes(truth, size, box)
+    if boxes is None and isinstance(truth, tuple):
+        boxes = gather(truth[0]).boxes
     overrides = (None, boxes, None, puzzle_column, solution_column)
     return _summary(
         *job(threads).score(

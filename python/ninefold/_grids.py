@@ -38,11 +38,18 @@ def plain(value: Any) -> Any:
     """Python's own lists and numbers in place of an array, a column or a tensor."""
     for method in ("to_pylist", "to_list", "tolist"):
         if hasattr(value, method):
-            value = getattr(value, method)()
-            break
-    if isinstance(value, list | tuple) and any(not isinstance(item, int | str) for item in value):
-        return [plain(item) for item in value]
+            return getattr(value, method)()
     return value
+
+
+def _spelled(item: Any) -> Any:
+    """In a file, None and NaN are blanks and 1234 may be four cells. In memory they are faults."""
+    item = item if type(item) is int else plain(item)
+    if isinstance(item, list | tuple):
+        return [_spelled(each) for each in item]
+    return (
+        item if isinstance(item, str) or (isinstance(item, int | float) and abs(item) < 1000) else f"<{item}>"
+    )
 
 
 def text_of(grid: Any) -> str | None:
@@ -52,7 +59,7 @@ def text_of(grid: Any) -> str | None:
         return grid.decode(errors="replace")
     if isinstance(grid, str):
         return grid if grid.isascii() else grid.encode(errors="replace").decode()
-    return repr(list(grid)) if isinstance(grid, list | tuple) else None
+    return repr(_spelled(grid)) if isinstance(grid, list | tuple) else None
 
 
 def _from_numbers(array: NDArray[Any], boxes: Boxes | None) -> tuple[Boxes, Cells]:
@@ -74,29 +81,30 @@ def _from_numbers(array: NDArray[Any], boxes: Boxes | None) -> tuple[Boxes, Cell
     return boxes, cells.reshape(-1)
 
 
-def _cells(grids: Any, boxes: Boxes | None, solutions: bool) -> tuple[Boxes, Cells, tuple[int, ...] | None]:
+def _cells(
+    grids: Any, boxes: Boxes | None, symbols: str | None, solutions: bool
+) -> tuple[Boxes, Cells, tuple[int, ...] | None]:
     if isinstance(grids, str | bytes | dict):
         raise TypeError("expected many grids: an array, a list or a column; for one grid, use check or solve")
-    is_column = hasattr(grids, "to_list") or hasattr(grids, "to_pylist")
-    if hasattr(grids, "__array__") and (not is_column or hasattr(grids, "columns")):
-        grids = np.asanyarray(grids)
+    if hasattr(grids, "columns") and len(grids.columns) < 16:
+        raise TypeError("expected one column of grids, such as frame['puzzle'], not a whole table")
+    if hasattr(grids, "columns") or not (hasattr(grids, "to_list") or hasattr(grids, "to_pylist")):
+        grids = np.asanyarray(grids) if hasattr(grids, "__array__") else grids
+    if isinstance(grids, np.ndarray):
         if grids.dtype.kind in "iuf" and grids.shape != (0,):
             return *_from_numbers(grids, boxes), grids.shape
         if grids.dtype.kind not in "iufOSUT":
             raise TypeError(f"an array of {grids.dtype} holds no grids")
-    items = (
-        (getattr(grids, "to_pylist", None) or grids.to_list)()
-        if is_column and not isinstance(grids, np.ndarray)
-        else grids
-    )
-    texts = [item if type(item) is str and item.isascii() else text_of(item) for item in items]
-    return *_native.decode(texts, boxes, solutions), None
+    texts = [item if type(item) is str and item.isascii() else text_of(item) for item in plain(grids)]
+    return *_native.decode(texts, boxes, symbols, solutions), None
 
 
-def gather(grids: Any, solutions: Any = None, boxes: Boxes | None = None) -> Grids:
+def gather(
+    grids: Any, solutions: Any = None, boxes: Boxes | None = None, symbols: str | None = None
+) -> Grids:
     """Contiguous `uint8` is not copied."""
-    boxes, puzzles, shape = _cells(grids, boxes, solutions=False)
-    claimed = None if solutions is None else _cells(solutions, boxes, solutions=True)[1]
+    boxes, puzzles, shape = _cells(grids, boxes, symbols, solutions=False)
+    claimed = None if solutions is None else _cells(solutions, boxes, symbols, solutions=True)[1]
     side = boxes[0] * boxes[1]
     if claimed is not None and len(claimed) != len(puzzles):
         raise ValueError(f"{len(puzzles) // side**2} grids, but {len(claimed) // side**2} solutions")

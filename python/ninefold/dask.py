@@ -5,9 +5,11 @@ Files are read as the command reads them, one partition each. A task uses one th
 brings the parallelism.
 """
 
+import json
 import os
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +21,7 @@ import pandas as pd
 from . import _native
 from ._batch import check_many, solve_many
 from ._datasets import read
-from ._grids import TIMEOUT, Boxes, Expect, gather, job
+from ._grids import CLASSIC, TIMEOUT, Boxes, Expect, gather, job, text_of
 
 __all__ = ["audit", "check", "solve"]
 
@@ -37,15 +39,15 @@ def _empty(types: dict[str, str]) -> Any:
     return pd.DataFrame(columns=list(types)).astype(types)
 
 
-def _read_file(path: Path, **overrides: Any) -> Any:
+def _read_file(path: Path, in_folder: bool, **overrides: Any) -> Any:
     try:
         data = read(path, columns=False, threads=1, **overrides)
     except ValueError as error:
         # The command passes over a README or a _SUCCESS file in a folder too.
-        if str(error).endswith("there is no record in it"):
+        if in_folder and str(error).endswith("there is no record in it"):
             return _empty(_FILE_COLUMNS)
         raise
-    boxes = gather(data.puzzles[:0], None, _native.boxes_of(None, data.box)).boxes
+    boxes = _native.boxes_of(None, data.box) or CLASSIC
     puzzles, solutions = (
         None if cells is None else _native.lines(boxes, cells.reshape(-1))
         for cells in (data.puzzles, data.solutions)
@@ -60,68 +62,75 @@ def _read_file(path: Path, **overrides: Any) -> Any:
     return pd.DataFrame(columns).astype(_FILE_COLUMNS)
 
 
-class _Table:
-    """A Dask DataFrame, and how to find the grids in its partitions."""
+@dataclass(frozen=True)
+class _Layout:
+    """How to find the grids in a partition. Frames made from files name their box in a column."""
 
-    def __init__(
-        self, data: Any, puzzle: str, solution: str | None, size: int | None, box: str | None
-    ) -> None:
-        self.from_files = isinstance(data, str | os.PathLike)
-        self.box = box
-        if self.from_files:
-            path = Path(data)
-            files = (
-                [each for each in sorted(path.iterdir()) if each.is_file() and each.name[0] != "."]
-                if not path.is_file()
-                else [path]
-            )
-            if not files:
-                raise ValueError(f"{path}: the folder has no files")
-            overrides = {
-                "puzzle_column": None if puzzle == "puzzle" else puzzle,
-                "solution_column": solution,
-                "size": size,
-                "box": box,
-            }
-            self.frame = dd.from_map(_read_file, files, meta=_empty(_FILE_COLUMNS), **overrides)
-            self.columns: tuple[str, str | None] = ("puzzle", "solution")
-            return
-        self.frame = data
-        self.columns = (
-            puzzle,
-            solution or ("solution" if "solution" in data.columns and puzzle != "solution" else None),
-        )
-        if missing := [name for name in self.columns if name and name not in data.columns]:
-            raise KeyError(f"there is no column {missing[0]!r}, only {list(data.columns)}")
-        # The side is decided once, or a partition of damaged grids could pass for another size.
-        rows, columns = _native.boxes_of(size, box) or gather(self._first_puzzles()).boxes
-        self.box = f"{rows}x{columns}"
+    puzzle: Any = "puzzle"
+    solution: Any = "solution"
+    box: str | None = None
+    symbols: str | None = None
 
-    def _first_puzzles(self) -> Any:
-        puzzles = self.frame[self.columns[0]].dropna()
-        heads = (part.map_partitions(lambda column: column.head(50)).compute() for part in puzzles.partitions)
-        return next((head for head in heads if len(head)), [])
-
-    def apply(self, function: Any, meta: Any, **options: Any) -> Any:
-        layout = (*self.columns, self.box, self.from_files)
-        return self.frame.map_partitions(function, layout=layout, meta=meta, **options)
+    def grids(self, part: Any) -> tuple[Any, Any, dict[str, Any]]:
+        """A partition's puzzles, its solutions if it has any, and how to read them."""
+        box, solution = self.box, self.solution
+        if box is None and len(part):
+            box, solution = part["box"].iloc[0], solution if part[solution].notna().any() else None
+        # As in a file, a missing solution is one of blanks.
+        claims = None if solution is None else part[solution].astype(object).where(part[solution].notna(), "")
+        return part[self.puzzle], claims, {"box": box, "symbols": self.symbols}
 
 
-_Layout = tuple[str, str | None, str | None, bool]
-
-
-def _grids(part: Any, layout: _Layout) -> tuple[Any, Any, str | None]:
-    """A partition's puzzles, its solutions if it has any, and its box."""
-    puzzle, solution, box, from_files = layout
-    if from_files and len(part):
-        box, solution = part["box"].iloc[0], solution if part[solution].notna().any() else None
-    # As in a file, a missing solution is one of blanks.
-    claims = (
-        None
-        if solution is None
-        else ["" if gone else each for each, gone in zip(part[solution], part[solution].isna(), strict=True)]
+def _detect(
+    frame: Any, puzzle: str | None, solution: str | None, boxes: Boxes | None, solutions: bool
+) -> _Layout:
+    """Decides once, as for a file, or each partition could be read in a way of its own."""
+    heads = (
+        part.map_partitions(lambda rows: rows.head(50), meta=frame._meta).compute()
+        for part in frame.partitions
     )
-    return part[puzzle], claims, box
+    head = next((head for head in heads if len(head)), None)
+    if head is None:
+        raise ValueError("the frame has no record")
+    names = {str(name): name for name in head.columns}
+    sample = head.map(lambda value: text_of(value) or "").to_csv(index=False).encode()
+    about = job(1).read(sample, ("csv", boxes, None, puzzle, solution), False, solutions)[3]
+    found = json.loads(about)["read"][0]
+    if found["puzzle_column"] not in names:
+        raise ValueError("no column holds whole grids; name one with puzzle=")
+    return _Layout(
+        names[found["puzzle_column"]], names.get(found["solution_column"]), found["box"], found["symbols"]
+    )
+
+
+def _open(
+    data: Any, puzzle: str | None, solution: str | None, size: int | None, box: str | None, solutions: bool
+) -> tuple[Any, _Layout]:
+    if not isinstance(data, str | os.PathLike):
+        return data, _detect(data, puzzle, solution, _native.boxes_of(size, box), solutions)
+    path = Path(data)
+    files = (
+        [path]
+        if path.is_file()
+        else [each for each in sorted(path.iterdir()) if each.is_file() and each.name[0] != "."]
+    )
+    if not files:
+        raise ValueError(f"{path}: the folder has no files")
+    overrides = {
+        "puzzle_column": puzzle,
+        "solution_column": solution,
+        "size": size,
+        "box": box,
+        "solutions": solutions,
+    }
+    return dd.from_map(
+        _read_file, files, meta=_empty(_FILE_COLUMNS), in_folder=path.is_dir(), **overrides
+    ), _Layout()
+
+
+def _named(puzzle: str) -> str | None:
+    """The default name leaves the column to detection, which prefers that name anyway."""
+    return None if puzzle == "puzzle" else puzzle
 
 
 def _strings(values: Any, part: Any) -> Any:
@@ -129,15 +138,15 @@ def _strings(values: Any, part: Any) -> Any:
 
 
 def _check(part: Any, layout: _Layout, expect: Expect, timeout: float) -> Any:
-    puzzles, claims, box = _grids(part, layout)
+    puzzles, claims, reading = layout.grids(part)
     return part.assign(
-        status=_strings(check_many(puzzles, claims, expect, 1, box=box, timeout=timeout).status, part)
+        status=_strings(check_many(puzzles, claims, expect, 1, timeout=timeout, **reading).status, part)
     )
 
 
 def _solve(part: Any, layout: _Layout, unique: bool, timeout: float) -> Any:
-    puzzles, _, box = _grids(part, layout)
-    solved = solve_many(puzzles, unique, 1, box=box, timeout=timeout)
+    puzzles, _, reading = layout.grids(part)
+    solved = solve_many(puzzles, unique, 1, timeout=timeout, **reading)
     lines = _native.lines(gather(solved.solutions[:0]).boxes, solved.solutions.reshape(-1))
     return part.assign(
         solution=_strings(lines, part).where(solved.valid), status=_strings(solved.status, part)
@@ -145,8 +154,8 @@ def _solve(part: Any, layout: _Layout, unique: bool, timeout: float) -> Any:
 
 
 def _keys(part: Any, layout: _Layout, theirs: bool, timeout: float) -> Any:
-    puzzles, claims, box = _grids(part, layout)
-    grids = gather(puzzles, None if theirs else claims, _native.boxes_of(None, box))
+    puzzles, claims, reading = layout.grids(part)
+    grids = gather(puzzles, claims, _native.boxes_of(None, reading["box"]), reading["symbols"])
 
     def rows(boxes: Boxes) -> Iterator[tuple[int, int, str, str, bool]]:
         prefix = f"{boxes[0]}x{boxes[1]}:"
@@ -181,6 +190,7 @@ def _count(part: Any) -> Counter[Any]:
     # Above side 9 a key is the grid itself, which is longer than any canonical form.
     counts.update(exact_only=np.sum(comparable["own"].str.len() > 82))
     counts.update(comparable["clues"].value_counts().to_dict())
+    counts.update(theirs=np.sum(part["theirs"] & (part["clues"] >= 0)))
     return counts
 
 
@@ -196,13 +206,12 @@ def check(
 ) -> Any:
     """A lazy DataFrame with a `status` column added.
 
-    A column named "solution" holds the claimed solutions, unless `solution` names another. From files,
+    Columns are detected as in a file, unless `puzzle` or `solution` name them. From files,
     the columns are `file`, `record`, `puzzle`, `solution` and `box`.
     """
-    table = _Table(frame, puzzle, solution, size, box)
-    return table.apply(
-        _check, table.frame._meta.assign(status=pd.array([], "string")), expect=expect, timeout=timeout
-    )
+    frame, layout = _open(frame, _named(puzzle), solution, size, box, solutions=True)
+    meta = frame._meta.assign(status=pd.array([], "string"))
+    return frame.map_partitions(_check, layout=layout, expect=expect, timeout=timeout, meta=meta)
 
 
 def solve(
@@ -215,10 +224,9 @@ def solve(
     timeout: float = TIMEOUT,
 ) -> Any:
     """A lazy DataFrame with the columns `solution` and `status` set."""
-    table, strings = _Table(frame, puzzle, None, size, box), pd.array([], "string")
-    return table.apply(
-        _solve, table.frame._meta.assign(solution=strings, status=strings), unique=unique, timeout=timeout
-    )
+    frame, layout = _open(frame, _named(puzzle), None, size, box, solutions=False)
+    meta = frame._meta.assign(solution=pd.array([], "string"), status=pd.array([], "string"))
+    return frame.map_partitions(_solve, layout=layout, unique=unique, timeout=timeout, meta=meta)
 
 
 def audit(
@@ -232,15 +240,20 @@ def audit(
     timeout: float = TIMEOUT,
 ) -> dict[str, Any]:
     """Compute the counts of the command's `audit`, by shuffling on each puzzle's canonical form."""
-    sets = [(frame, solution, False)] + [(against, None, True)] * (against is not None)
+    sets = [_open(frame, _named(puzzle), solution, size, box, solutions=True)]
+    if against is not None:
+        same_name = puzzle in getattr(against, "columns", [])
+        sets.append(_open(against, puzzle if same_name else None, None, size, box, solutions=False))
     keyed = [
-        _Table(data, puzzle, claims, size, box).apply(
-            _keys, _empty(_KEY_COLUMNS), theirs=theirs, timeout=timeout
+        rows.map_partitions(
+            _keys, layout=layout, theirs=number > 0, timeout=timeout, meta=_empty(_KEY_COLUMNS)
         )
-        for data, claims, theirs in sets
+        for number, (rows, layout) in enumerate(sets)
     ]
     parts = dd.concat(keyed).shuffle("key", ignore_index=True).to_delayed()
     total: Counter[Any] = sum(dask.compute(*map(dask.delayed(_count), parts)), Counter())
+    if not total["records"] or (against is not None and not total["theirs"]):
+        raise ValueError("there is no record to audit, or no usable one to compare against")
     names = ["records", *_native.STATUSES, "duplicates", "equivalents", "leaked"]
     clues = {
         str(count): int(total[count]) for count in sorted(key for key in total if not isinstance(key, str))
@@ -248,6 +261,6 @@ def audit(
     return {
         "type": "summary",
         **{name: int(total[name]) for name in names},
-        "exact_only": total["exact_only"] > 0,
+        "exact_only": bool(total["exact_only"]),
         "clues": clues,
     }

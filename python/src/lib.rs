@@ -149,11 +149,14 @@ impl Job {
         source: Source,
         overrides: Overrides,
         columns: bool,
+        solutions: bool,
     ) -> PyResult<Loaded<'py>> {
         let reading = overrides.reading()?;
         Ok(loaded(
             py,
-            interruptible(py, &self.runner, |runner| runner.read(source.into(), reading, columns))?,
+            interruptible(py, &self.runner, |runner| {
+                runner.read(source.into(), reading, columns, solutions)
+            })?,
         ))
     }
 
@@ -221,11 +224,13 @@ fn decode(
     py: Python<'_>,
     texts: Vec<Option<PyBackedStr>>,
     boxes: Option<Boxes>,
+    symbols: Option<String>,
     solutions: bool,
 ) -> PyResult<(Boxes, Cells<'_>)> {
     let (texts, shape): (Vec<_>, _) =
         (texts.iter().map(|text| text.as_deref()).collect(), boxes.map(to_shape).transpose()?);
-    let (shape, cells) = py.detach(|| embed::decode_texts(&texts, shape, solutions)).map_err(exception)?;
+    let (shape, cells) =
+        py.detach(|| embed::decode_texts(&texts, shape, symbols, solutions)).map_err(exception)?;
     Ok((to_boxes(shape), cells.into_pyarray(py)))
 }
 

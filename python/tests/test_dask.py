@@ -71,3 +71,12 @@ def test_solve_keeps_order_and_columns(cluster, table):
         and solved["solution"][-3:].isna().all()
         and solved["id"][9] == 9
     )
+
+
+def test_columns_and_symbols_are_decided_once(cluster, texts):
+    kaggle = pd.DataFrame({"quizzes": texts[:2], "solutions": ["1" * 81] * 2})
+    assert ninefold.dask.audit(dd.from_pandas(kaggle, npartitions=2))["conflict"] == 2
+    cells = ninefold.generate(size=16, solved=True, seed=1).puzzles.ravel()
+    good = "".join(f"{digit - 1:X}" for digit in cells)
+    frame = dd.from_pandas(pd.DataFrame({"puzzle": [good, good.replace("F", "0")]}), npartitions=2)
+    assert ninefold.dask.check(frame)["status"].compute().tolist() == ["valid", "conflict"]

@@ -89,3 +89,8 @@ def test_audit_and_score_in_memory(data, texts):
     assert [found[key] for key in ["duplicates", "equivalents", "leaked", "malformed"]] == [1, 1, 1, 1]
     assert ninefold.score((data.puzzles[:1], data.solutions[:1]), data.solutions[:1])["exact"] == 1
     assert ninefold.score(data, data.solutions[::-1])["solved"] == 0
+
+
+def test_the_container_does_not_change_the_verdict():
+    for grid in [np.full((9, 9), np.nan), [[None] * 9] * 9, [1234, 3412, 2143, 4321]]:
+        assert ninefold.check(grid).status == ninefold.check_many([grid]).status[0] == "malformed"

@@ -193,7 +193,7 @@ fn free_of_repeats<S: Simd>(simd: S, cells: &[u8x32<S>; 81]) -> u32 {
             let mut boxes = [zero; 3];
             for row in 3 * band..3 * band + 3 {
                 let mut in_row = zero;
-                for stack in 0..3 {
+                for (stack, in_box) in boxes.iter_mut().enumerate() {
                     let mut triad = zero;
                     for column in 3 * stack..3 * stack + 3 {
                         let bit = bit_of.swizzle_dyn_within_blocks(cells[9 * row + column]);
@@ -201,9 +201,9 @@ fn free_of_repeats<S: Simd>(simd: S, cells: &[u8x32<S>; 81]) -> u32 {
                         triad |= bit;
                         columns[column] |= bit;
                     }
-                    twice |= triad & (in_row | boxes[stack]);
+                    twice |= triad & (in_row | *in_box);
                     in_row |= triad;
-                    boxes[stack] |= triad;
+                    *in_box |= triad;
                 }
             }
         }

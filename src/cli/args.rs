@@ -132,3 +132,15 @@ impl WriteArgs {
         out.copier(WriteOptions { format: self.format()?, keep_formulas: self.keep_formulas, with_solutions })
     }
 }
+
+/// For the commands whose result is a report, and not records.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Writing")]
+pub(super) struct ReportArgs {
+    /// Print JSON Lines
+    #[arg(long)]
+    pub json: bool,
+    /// Write the results to this file, which appears whole or not at all
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+}

@@ -2,7 +2,7 @@ use std::ffi::OsString;
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::args::{EngineArgs, ReadArgs, one_of};
+use super::args::{EngineArgs, ReadArgs, ReportArgs, one_of};
 use super::console::Console;
 use super::output::Output;
 use super::render::{self, Painter};
@@ -46,12 +46,8 @@ pub(super) struct Args {
     /// Report the clean records too
     #[arg(long)]
     all: bool,
-    /// Print JSON Lines
-    #[arg(long)]
-    json: bool,
-    /// Write the findings to this file
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    results: ReportArgs,
     #[command(flatten)]
     read: ReadArgs,
     #[command(flatten)]
@@ -72,16 +68,16 @@ pub(super) fn run(args: Args) -> Result<Passed> {
         ReadOptions { keep_columns: format.has_columns(), ..options },
     )?;
     let read: Vec<_> = against.iter().chain([&sources]).collect();
-    Output::require_distinct([&args.output, &args.clean, &args.report])?;
-    let mut out = Output::open(args.output.as_deref(), &read)?;
+    Output::require_distinct([&args.results.output, &args.clean, &args.report])?;
+    let mut out = Output::open(args.results.output.as_deref(), &read)?;
     let (mut clean, page) = (Output::open_if(&args.clean, &read)?, Output::open_if(&args.report, &read)?);
     let console = Console::new(sources.total_bytes(), "record")
-        .without_bar_if(out.is_terminal && (args.all || args.json));
+        .without_bar_if(out.is_terminal && (args.all || args.results.json));
 
     let writing = WriteOptions { format, keep_formulas: args.keep_formulas, with_solutions: false };
     let mut copier = clean.as_mut().map(|file| file.copier(writing)).transpose()?;
     let (painter, mut listed, wants_page) = (Painter { colour: out.has_colour }, Vec::new(), page.is_some());
-    let mut listing = console.listing(&mut out, args.all || args.json);
+    let mut listing = console.listing(&mut out, args.all || args.results.json);
     let job = Audit { sources, against, rate_difficulty: args.difficulty };
     let (summary, tally) = job.run(&engine, &console, |finding| {
         match (finding.is_clean(), &mut copier) {
@@ -91,7 +87,7 @@ pub(super) fn run(args: Args) -> Result<Passed> {
             }
             _ => {}
         }
-        match (args.all || !finding.is_clean(), args.json) {
+        match (args.all || !finding.is_clean(), args.results.json) {
             (false, _) => Ok(()),
             (true, true) => json::write_line(listing.out, &finding.json()),
             (true, false) => listing.add(|| describe(painter, &finding)),
@@ -110,7 +106,7 @@ pub(super) fn run(args: Args) -> Result<Passed> {
     {
         console.say(&format!("note: {format} has no columns, so the clean file lacks the other ones"));
     }
-    if args.json {
+    if args.results.json {
         json::write_line(&mut out, &tally.json(&summary))?;
     } else {
         write!(out, "{against}{}{}", painter.summary(&summary), totals(&tally))?;

@@ -2,7 +2,7 @@ use std::ffi::OsString;
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::args::{EngineArgs, ReadArgs, one_of};
+use super::args::{EngineArgs, ReadArgs, ReportArgs, one_of};
 use super::console::Console;
 use super::output::Output;
 use super::render::Painter;
@@ -34,12 +34,8 @@ pub(super) struct Args {
     /// Write each thread's start, finish and report for the first grid, in Chrome's trace format
     #[arg(long, value_name = "FILE.json")]
     trace: Option<PathBuf>,
-    /// Print JSON Lines
-    #[arg(long)]
-    json: bool,
-    /// Write the report to this file, which appears whole or not at all
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    results: ReportArgs,
     #[command(flatten)]
     read: ReadArgs,
     #[command(flatten)]
@@ -49,16 +45,16 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<Passed> {
     let engine = args.engine.engine(args.strategy)?;
     let sources = inputs::sources("check", &args.inputs, args.read.options(engine.level))?;
-    Output::require_distinct([&args.output, &args.trace])?;
+    Output::require_distinct([&args.results.output, &args.trace])?;
     let trace = Output::open_if(&args.trace, &[&sources])?;
-    let mut out = Output::open(args.output.as_deref(), &[&sources])?;
+    let mut out = Output::open(args.results.output.as_deref(), &[&sources])?;
     let all = args.all || args.units;
-    let console =
-        Console::new(sources.total_bytes(), "record").without_bar_if(out.is_terminal && (all || args.json));
+    let console = Console::new(sources.total_bytes(), "record")
+        .without_bar_if(out.is_terminal && (all || args.results.json));
     let job = Check::prepare(sources, args.expect)?;
     let timeline = trace.as_ref().map(|_| job.trace(&engine)).transpose()?;
 
-    let summary = if args.json {
+    let summary = if args.results.json {
         let write =
             |outcome: Outcome<'_>| json::write_line(&mut out, &RecordJson::of_outcome(outcome, args.units));
         let summary = job.run(&engine, all, &console, write)?;

@@ -1,8 +1,7 @@
 use std::ffi::OsString;
 use std::io::Write;
-use std::path::PathBuf;
 
-use super::args::{ReadArgs, ThreadArgs};
+use super::args::{ReadArgs, ReportArgs, ThreadArgs};
 use super::console::Console;
 use super::output::Output;
 use super::{Passed, inputs, render};
@@ -24,12 +23,8 @@ pub(super) struct Args {
     /// Print each record's result
     #[arg(long)]
     all: bool,
-    /// Print JSON Lines
-    #[arg(long)]
-    json: bool,
-    /// Write the results to this file
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    results: ReportArgs,
     #[command(flatten)]
     read: ReadArgs,
     #[command(flatten)]
@@ -44,15 +39,16 @@ pub(super) fn run(args: Args) -> Result<Passed> {
     let options = args.read.options(engine.level);
     let predictions = inputs::sources("score", &[args.predictions], options.for_answers(args.answer_column))?;
     let truth = inputs::sources("score", &[args.truth], options)?;
-    let mut out = Output::open(args.output.as_deref(), &[&truth, &predictions])?;
+    let mut out = Output::open(args.results.output.as_deref(), &[&truth, &predictions])?;
     let console = Console::new(truth.total_bytes(), "answer").without_bar_if(out.is_terminal && args.all);
-    let score = score::run(truth, predictions, &engine, &console, |grade| match (args.all, args.json) {
-        (false, _) => Ok(()),
-        (true, true) => json::write_line(&mut out, &grade.json()),
-        (true, false) => Ok(writeln!(out, "record {}: {}", grade.record, describe(&grade))?),
-    })?;
+    let score =
+        score::run(truth, predictions, &engine, &console, |grade| match (args.all, args.results.json) {
+            (false, _) => Ok(()),
+            (true, true) => json::write_line(&mut out, &grade.json()),
+            (true, false) => Ok(writeln!(out, "record {}: {}", grade.record, describe(&grade))?),
+        })?;
     console.clear_bar();
-    if args.json {
+    if args.results.json {
         json::write_line(&mut out, &score.json())?;
     } else {
         write!(out, "{}{}", render::reads(&score.reads), render::table(&table(&score)))?;

@@ -116,11 +116,12 @@ fn codes(statuses: &[Status]) -> Vec<u8> {
 pub fn decode_texts(
     texts: &[Option<&str>],
     boxes: Option<Shape>,
+    symbols: Option<String>,
     solutions: bool,
 ) -> Result<(Shape, Vec<u8>)> {
     let sample: Vec<&str> =
         texts.iter().flatten().map(|text| text.trim()).filter(|text| text.len() >= 16).take(50).collect();
-    let codec = Codec::for_grids(&sample, &ReadOptions { boxes, ..ReadOptions::default() })?;
+    let codec = Codec::for_grids(&sample, &ReadOptions { boxes, symbols, ..ReadOptions::default() })?;
     codec.require_decided()?;
     let size = codec.shape.cell_count();
     let (mut cells, mut grid) = (Vec::with_capacity(texts.len() * size), Vec::new());

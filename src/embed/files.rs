@@ -93,8 +93,18 @@ fn value(field: &Field) -> Value {
 }
 
 impl Runner {
-    pub fn read(&self, origin: Origin, reading: Reading, keep_columns: bool) -> Result<Dataset> {
-        let sources = origin.sources(ReadOptions { keep_columns, ..reading.options()? })?;
+    pub fn read(
+        &self,
+        origin: Origin,
+        reading: Reading,
+        keep_columns: bool,
+        solutions: bool,
+    ) -> Result<Dataset> {
+        let sources = origin.sources(ReadOptions {
+            keep_columns,
+            ignore_solutions: !solutions,
+            ..reading.options()?
+        })?;
         let (mut shape, mut puzzles, mut solutions, notes) = (None, Vec::new(), Vec::new(), Notes::default());
         let (mut malformed, mut columns) = (Vec::new(), serde_json::Map::new());
         let reads = Feed::new(sources, false).run(

@@ -134,11 +134,9 @@ impl Sources {
                 Content::Records(layout, reader) => {
                     return Ok(Some(Opened { name, is_member, layout, reader }));
                 }
-                #[cfg(feature = "zip")]
                 Content::Members(members) if members.is_empty() => {
                     return Err(Error::invalid("it is empty").at(name));
                 }
-                #[cfg(feature = "zip")]
                 Content::Members(members) => {
                     let named = members
                         .into_iter()

@@ -24,7 +24,6 @@ pub(super) struct Wrapped {
 pub(super) enum Content {
     Records(Layout, Box<dyn Reader>),
     /// The files of an archive, or the sheets of a workbook, by name.
-    #[cfg(feature = "zip")]
     Members(Vec<(String, Wrapped)>),
 }
 
@@ -62,20 +61,20 @@ impl Wrapped {
             return Err(Error::limit(format_args!("archives nest deeper than the limit of {MOST_LAYERS}")));
         }
         self.stream.fill(1024)?;
-        let (layers, origin) = (self.layers, self.origin);
+        let origin = self.origin;
         let refuse = |what: &str| Err(Error::invalid(format_args!("this is {what}")));
         let (layout, reader) = match self.stream.buffer.as_slice() {
             #[cfg(feature = "gzip")]
             [0x1f, 0x8b, ..] => {
                 let decoder = flate2::read::MultiGzDecoder::new(self.stream.into_read());
-                return Self::inner(Named("gzip", decoder), layers, options).open(options);
+                return Self::inner(Named("gzip", decoder), self.layers, options).open(options);
             }
             #[cfg(feature = "zstd")]
             [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
                 let mut decoder = zstd::Decoder::new(self.stream.into_read())?;
                 // A window of 32 MiB covers the levels up to 20, and keeps memory within bounds.
                 decoder.window_log_max(25)?;
-                return Self::inner(Named("zstd", decoder), layers, options).open(options);
+                return Self::inner(Named("zstd", decoder), self.layers, options).open(options);
             }
             #[cfg(feature = "zip")]
             [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => return self.open_zip(options),

@@ -121,7 +121,8 @@ impl Lanes {
         let progress = sweep(simd, &mut self.board);
         let finished = progress.dead | progress.solved;
         let stuck = progress.slow & self.busy & !finished;
-        if stuck != 0 {
+        // Choosing costs about as much as five lanes' share of a sweep, so a few stuck lanes wait for more.
+        if stuck != 0 && stuck.count_ones() * 3 >= self.busy.count_ones() {
             let zero = u16x16::splat(simd, 0);
             let mut keys = choose(simd, &self.board);
             if keys.simd_eq(zero).to_bitmask() as u32 & stuck != 0 {

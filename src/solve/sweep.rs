@@ -89,13 +89,13 @@ fn sweep_chute<S: Simd, const LINE: usize, const STEP: usize>(
 
     let mut present = [[zero; 3]; 3];
     let mut needed = [[zero; 3]; 3];
-    let mut singles = [[[zero; 3]; 3]; 3];
+
     for line in 0..3 {
         for bx in 0..3 {
             for i in 0..3 {
                 let c = u16x16::from_slice(simd, &cells[at(line, bx, i)]);
                 let single = (c & (c - one)).simd_eq(zero).select(c, zero);
-                singles[line][bx][i] = single;
+
                 present[line][bx] |= c;
                 needed[line][bx] |= single;
             }
@@ -119,12 +119,11 @@ fn sweep_chute<S: Simd, const LINE: usize, const STEP: usize>(
                 | needed[line][(bx + 2) % 3]
                 | needed[(line + 1) % 3][bx]
                 | needed[(line + 2) % 3][bx];
-            let s = singles[line][bx];
+            // A single's neighbours in its own triad are left to the crossing pass, where they are in other lines.
 
             let mut kept = [zero; 3];
             for i in 0..3 {
-                kept[i] = u16x16::from_slice(simd, &cells[at(line, bx, i)])
-                    & !(taken | s[(i + 1) % 3] | s[(i + 2) % 3]);
+                kept[i] = u16x16::from_slice(simd, &cells[at(line, bx, i)]) & !taken;
             }
             for i in 0..3 {
                 let hidden = kept[i] & needed[line][bx] & !(kept[(i + 1) % 3] | kept[(i + 2) % 3]);

@@ -30,7 +30,7 @@ fn an_audit_names_both_records_and_keeps_the_columns() {
     let other = PUZZLE.replacen('.', "1", 1);
     let folder = Folder::new();
     let rows = [PUZZLE, CLASHING, &mirrored, PUZZLE, CLASHING, &other, EMPTY]
-        .iter()
+        .into_iter()
         .zip('a'..)
         .map(|(grid, id)| format!("{id},{grid}\n"));
     folder

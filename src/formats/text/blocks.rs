@@ -177,7 +177,7 @@ impl Blocks {
         if class != Class::Cells {
             let labelled_row =
                 class == Class::Words && self.habits.labelled && is_row() && !self.numbers_columns(line);
-            return if labelled_row && !between_grids || labelled_row && line.len() < 4 * side {
+            return if labelled_row && (!between_grids || line.len() < 4 * side) {
                 Class::Cells
             } else {
                 class
