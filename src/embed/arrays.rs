@@ -51,8 +51,16 @@ impl Runner {
             let (puzzles, solutions) =
                 (&arrays.puzzles[bytes.clone()], arrays.solutions.map(|cells| &cells[bytes]));
             let checked = |cells| Grids::checked(shape, cells);
-            if let (Ok(puzzles), Ok(solutions)) = (checked(puzzles), solutions.map(checked).transpose()) {
-                return work(Entries { solutions, ..Entries::grids(puzzles) });
+            let in_range = || checked(puzzles).and(solutions.map(checked).transpose()).is_ok();
+            let unchecked = |cells| Grids::new(shape, cells);
+            let as_it_is = || {
+                work(Entries { solutions: solutions.map(unchecked), ..Entries::grids(unchecked(puzzles)) })
+            };
+            // The classic kernel takes any byte, and its work hides the wait for memory. So it goes first,
+            // and its result is thrown away if a cell turns out to be out of range.
+            let early = (shape == Shape::CLASSIC && !searching).then(as_it_is);
+            if in_range() {
+                return early.unwrap_or_else(as_it_is);
             }
             let mut records = Records::new(shape);
             for (index, puzzle) in puzzles.chunks(size).enumerate() {

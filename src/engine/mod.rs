@@ -239,7 +239,7 @@ impl Engine {
 /// How many grids make one task: enough to pay for handing it over, few enough to share the work evenly.
 pub(crate) fn piece_size(shape: Shape, searching: bool) -> usize {
     match (searching, shape.side()) {
-        (false, _) => (128 * 1024 / shape.cell_count()).max(1),
+        (false, _) => (240 * 1024 / shape.cell_count()).max(1),
         (true, ..=9) => 400,
         (true, _) => 1,
     }

@@ -94,7 +94,6 @@ pub(crate) struct Grids<'a> {
 
 impl<'a> Grids<'a> {
     pub fn new(shape: Shape, cells: &'a [u8]) -> Self {
-        debug_assert!(Self::checked(shape, cells).is_ok());
         Self { shape, cells }
     }
 

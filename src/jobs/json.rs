@@ -1,11 +1,15 @@
 //! The JSON lines that the command and the service share.
 
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
 use serde::Serialize;
+use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Map, Value, json};
 
 use super::solve::Answer;
 use super::summary::Reads;
-use super::{Outcome, Summary, unit_reports};
+use super::{Outcome, Summary, UnitReport, unit_reports};
 use crate::check::{Conflict, Status, Verdict};
 pub(crate) use crate::formats::write::{rows, write_line};
 use crate::grid::{Cell, Shape};
@@ -40,6 +44,21 @@ struct UnitJson {
     blanks: usize,
 }
 
+/// A unit's report as JSON text. Writing 27 of them is most of the work of a reply, so those of a
+/// classic grid are written once and kept.
+fn unit_text(report: &UnitReport) -> Cow<'static, RawValue> {
+    static KEPT: [[[[OnceLock<Box<RawValue>>; 10]; 2]; 9]; 3] =
+        [const { [const { [const { [const { OnceLock::new() }; _] }; _] }; _] }; _];
+    let &UnitReport { unit, ok, blanks } = report;
+    let write = || {
+        to_raw_value(&UnitJson { unit: unit.kind().name(), index: unit.index(), ok, blanks })
+            .unwrap_or_default()
+    };
+    let slot =
+        KEPT[unit.kind() as usize].get(unit.index() - 1).and_then(|slots| slots[usize::from(ok)].get(blanks));
+    slot.map_or_else(|| Cow::Owned(write()), |slot| Cow::Borrowed(&**slot.get_or_init(write)))
+}
+
 #[derive(Serialize, Default)]
 #[cfg_attr(feature = "server", derive(utoipa::ToSchema), schema(as = Record))]
 pub(crate) struct RecordJson<'a> {
@@ -59,7 +78,8 @@ pub(crate) struct RecordJson<'a> {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     cells: Vec<[usize; 2]>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    units: Vec<UnitJson>,
+    #[cfg_attr(feature = "server", schema(value_type = Vec<UnitJson>))]
+    units: Vec<Cow<'static, RawValue>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "server", schema(value_type = Option<Vec<Vec<u32>>>))]
     solution: Option<Vec<&'a [u8]>>,
@@ -83,14 +103,7 @@ impl<'a> RecordJson<'a> {
             part: (located || units_of.is_some()).then(|| verdict.part().name()),
             conflicts: verdict.conflicts().iter().map(ConflictJson::from).collect(),
             cells: verdict.mismatches().iter().copied().map(pair).collect(),
-            units: (reports.iter())
-                .map(|each| UnitJson {
-                    unit: each.unit.kind().name(),
-                    index: each.unit.index(),
-                    ok: each.ok,
-                    blanks: each.blanks,
-                })
-                .collect(),
+            units: reports.iter().map(unit_text).collect(),
             ..Self::default()
         }
     }

@@ -13,7 +13,7 @@ pub(crate) mod solve;
 mod summary;
 
 pub(crate) use feed::{Feed, Piece, Source};
-pub(crate) use outcome::{Outcome, unit_reports};
+pub(crate) use outcome::{Outcome, UnitReport, unit_reports};
 pub(crate) use summary::{Reads, Summary};
 
 /// Hears what a job has to say beside its results.

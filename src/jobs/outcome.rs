@@ -1,5 +1,5 @@
 use super::Piece;
-use crate::check::{Part, Rulings, Status, Verdict};
+use crate::check::{Part, Rulings, Status, UnitTable, Verdict};
 use crate::grid::{Shape, Unit};
 
 /// One record and the ruling on it.
@@ -58,10 +58,10 @@ impl<'a> Outcome<'a> {
 
 /// Each unit's report on `grid`, which is the one that the verdict is about.
 pub(crate) fn unit_reports(shape: Shape, grid: &[u8], verdict: &Verdict) -> Vec<UnitReport> {
-    let report = |unit: Unit| UnitReport {
+    let report = |(unit, positions): (Unit, &[u16])| UnitReport {
         unit,
         ok: verdict.conflicts().iter().all(|conflict| conflict.unit() != unit),
-        blanks: unit.positions(shape).filter(|&position| grid[position] == 0).count(),
+        blanks: positions.iter().filter(|&&position| grid[usize::from(position)] == 0).count(),
     };
-    shape.units().map(report).collect()
+    shape.units().zip(UnitTable::of(shape).iter()).map(report).collect()
 }

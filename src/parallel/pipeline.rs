@@ -7,6 +7,7 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, ThreadId};
 
 use super::Threads;
 use crate::error::Result;
@@ -63,8 +64,9 @@ struct Source<N> {
 }
 
 struct Line<R> {
-    finished: BTreeMap<u64, Result<R>>,
-    spare: Vec<R>,
+    finished: BTreeMap<u64, (ThreadId, Result<R>)>,
+    /// Each goes back to the thread that filled it, in whose cache its buffers are.
+    spare: Vec<(ThreadId, R)>,
     /// The number of the next result to deliver.
     due: u64,
     in_flight: usize,
@@ -104,7 +106,9 @@ where
             line.waiting -= 1;
         }
         line.in_flight += 1;
-        line.outcome.is_none().then(|| line.spare.pop().unwrap_or_default())
+        let me = thread::current().id();
+        let own = line.spare.iter().rposition(|(owner, _)| *owner == me);
+        line.outcome.is_none().then(|| own.map(|at| line.spare.remove(at).1).unwrap_or_default())
     }
 
     fn take_task(&self) -> Option<(u64, Result<T>)> {
@@ -117,18 +121,18 @@ where
 
     fn finish(&self, number: u64, result: Result<R>) {
         let mut line = lock(&self.line);
-        line.finished.insert(number, result);
+        line.finished.insert(number, (thread::current().id(), result));
         if std::mem::replace(&mut line.delivering, true) {
             return;
         }
         while line.outcome.is_none() {
             let due = line.due;
-            let Some(result) = line.finished.remove(&due) else { break };
+            let Some((owner, result)) = line.finished.remove(&due) else { break };
             drop(line);
             let delivered = result.and_then(|mut result| Ok(((lock(&self.deliver))(&mut result)?, result)));
             line = lock(&self.line);
             match delivered {
-                Ok((ControlFlow::Continue(()), used)) => line.spare.push(used),
+                Ok((ControlFlow::Continue(()), used)) => line.spare.push((owner, used)),
                 stop => line.outcome = Some(stop.map(drop)),
             }
             line.due += 1;
@@ -146,7 +150,7 @@ struct StopOnPanic<'a, N, D, R>(&'a Pipeline<N, D, R>);
 
 impl<N, D, R> Drop for StopOnPanic<'_, N, D, R> {
     fn drop(&mut self) {
-        if std::thread::panicking() {
+        if thread::panicking() {
             lock(&self.0.line).outcome = Some(Ok(()));
             self.0.room.notify_all();
         }

@@ -217,7 +217,11 @@ async fn run(
     let running = ticket.start(work).await?;
     tokio::spawn(async move { tokio::time::timeout(batch_time, running).await.map_err(|_| cancel.set()) });
 
-    let first = reply.recv().await.ok_or_else(|| Problem::broken("the job ended without a word"))??;
+    let first = reply.recv().await.ok_or_else(|| Problem::broken("the job ended without a word"))?;
+    let first = first.map_err(|error| match error.kind() {
+        ErrorKind::Limit => Problem::new(StatusCode::PAYLOAD_TOO_LARGE, error),
+        _ => error.into(),
+    })?;
     let rest = ReceiverStream::new(reply).map(move |piece| {
         let _until_the_reply_ends = &guard;
         piece

@@ -40,8 +40,7 @@ impl Problem {
 impl From<Error> for Problem {
     fn from(error: Error) -> Self {
         let status = match error.kind() {
-            ErrorKind::Invalid => StatusCode::UNPROCESSABLE_ENTITY,
-            ErrorKind::Limit | ErrorKind::Cancelled => StatusCode::PAYLOAD_TOO_LARGE,
+            ErrorKind::Invalid | ErrorKind::Limit | ErrorKind::Cancelled => StatusCode::UNPROCESSABLE_ENTITY,
             ErrorKind::Thread => StatusCode::SERVICE_UNAVAILABLE,
             ErrorKind::Io(_) => StatusCode::INTERNAL_SERVER_ERROR,
         };

@@ -55,7 +55,7 @@ macro_rules! batch_query {
 
         impl $name {
             pub fn options(&self) -> Result<ReadOptions> {
-                Ok(ReadOptions {
+                let options = ReadOptions {
                     from: self.from.map(|named| named.0),
                     side: self.size.map(usize::from),
                     boxes: boxes(self.r#box.as_ref())?,
@@ -63,7 +63,8 @@ macro_rules! batch_query {
                     puzzle_column: self.puzzle_column.clone(),
                     solution_column: self.solution_column.clone(),
                     ..ReadOptions::default()
-                })
+                };
+                options.fixed_shape().map(|_| options)
             }
         }
     };

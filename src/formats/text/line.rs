@@ -59,25 +59,23 @@ impl Syntax for Lines {
 /// Decodes lines that are a classic grid and nothing else, for as long as they come.
 #[inline(always)]
 fn take_bare_grids<'a, S: Simd>(simd: S, mut text: &'a [u8], records: &mut Records) -> &'a [u8] {
-    const BLOCK: usize = 32;
-    while text.get(81..).and_then(line_end_length).is_some() {
-        let (start, mut count) = (records.puzzles.len(), 0);
-        records.puzzles.resize(start + BLOCK * 81, 0);
-        for grid in records.puzzles[start..].as_chunks_mut::<81>().0 {
-            let Some((cells, rest)) = text.split_first_chunk::<81>() else { break };
-            let Some(ending) = line_end_length(rest).filter(|_| decode_classic(simd, cells, grid)) else {
-                break;
-            };
-            text = &rest[ending..];
-            count += 1;
-        }
-        records.puzzles.truncate(start + count * 81);
-        records.lines.extend(records.lines_read + 1..records.lines_read + 1 + count as u64);
-        records.lines_read += count as u64;
-        if count < BLOCK {
+    let before = records.len();
+    // Moved out, so that its length can stay in a register.
+    let mut puzzles = std::mem::take(&mut records.puzzles);
+    while let Some((cells, rest)) = text.split_first_chunk::<81>() {
+        let Some(ending) = line_end_length(rest) else { break };
+        puzzles.extend_from_slice(&[0; 81]);
+        let Some(grid) = puzzles.last_chunk_mut() else { break };
+        if !decode_classic(simd, cells, grid) {
+            puzzles.truncate(puzzles.len() - 81);
             break;
         }
+        text = &rest[ending..];
     }
+    let count = (puzzles.len() / 81 - before) as u64;
+    records.puzzles = puzzles;
+    records.lines.extend(records.lines_read + 1..records.lines_read + 1 + count);
+    records.lines_read += count;
     text
 }
 
