@@ -47,7 +47,9 @@ struct UnitJson {
 /// A unit's report as JSON text. Writing 27 of them is most of the work of a reply, so those of a
 /// classic grid are written once and kept.
 fn unit_text(report: &UnitReport) -> Cow<'static, RawValue> {
-    static KEPT: [[[[OnceLock<Box<RawValue>>; 10]; 2]; 9]; 3] =
+    /// For one unit: by whether it is ok, then by its blanks.
+    type Texts = [[OnceLock<Box<RawValue>>; 10]; 2];
+    static KEPT: [[Texts; 9]; 3] =
         [const { [const { [const { [const { OnceLock::new() }; _] }; _] }; _] }; _];
     let &UnitReport { unit, ok, blanks } = report;
     let write = || {
