@@ -75,7 +75,8 @@ def _source(data: Any, boxes: Boxes | None) -> bytes | list[str | os.PathLike[st
     if isinstance(data, Dataset):
         data = (data.puzzles, data.solutions)
     is_pair = isinstance(data, tuple) and len(data) == 2 and not isinstance(data[0], str)
-    grids = gather(*(data if is_pair else (data, None)), boxes)
+    puzzles, solutions = data if is_pair else (data, None)
+    grids = gather(puzzles, solutions, boxes)
     side = grids.boxes[0] * grids.boxes[1]
     parts = [cells.reshape(-1, side, side) for cells in (grids.puzzles, grids.solutions) if cells is not None]
     buffer = io.BytesIO()
