@@ -181,6 +181,7 @@ fn damage_is_reported_and_shifts_nothing() {
         (format!("puzzle,solution,n\n{pair},\"a\n\n{pair},b\n{pair},\"c\"\n"), "!vv"),
         (format!("{}\n{grid}\n265{}\n{grid}", &grid[18..], &grid[1..]), "!v!v"),
         (format!("5 3 4\n{grid}"), "!"),
+        (format!("{0}\n{grid}{grid}{grid}{0}", &grid[18..]), "!vv!!"),
         (format!("{grid}\n{}", block(&".".repeat(81), "_", " ")), "vv"),
         (format!("{{\"puzzle\": [1\n{object}\n{{\"other\": 1}}\n{object}\n"), "!v!v"),
         (format!("[{object}, null, {object}]"), "v!v"),
