@@ -55,9 +55,7 @@ pub(super) async fn check(State(service): Shared, body: Body) -> Reply {
     let expect = request.expect.map_or(Expect::Consistent, |named| named.0);
     let solution = request.solution.as_ref().map(|solution| solution.classic(boxes));
     let record = match (request.grid.classic(boxes), solution) {
-        (Some(puzzle), None | Some(Some(_))) => {
-            Record { puzzle, solution: request.solution.and_then(|grid| grid.classic(boxes)) }
-        }
+        (Some(puzzle), solution @ (None | Some(Some(_)))) => Record { puzzle, solution: solution.flatten() },
         _ => service.compute(&service.reads, move |_| read_record(&request, boxes)).await?,
     };
     let shape = record.puzzle.shape();
