@@ -13,6 +13,16 @@ use std::{fmt::Display, io};
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    /// Set if the cause is that a file has no grids, which in a folder or an archive is only a note.
+    absence: Option<Absence>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Absence {
+    /// The file is about something else.
+    NoGrid,
+    /// The file is empty, or has only a header.
+    NoRecord,
 }
 
 /// The broad cause of an [`Error`].
@@ -49,7 +59,7 @@ impl Error {
     }
 
     pub(crate) fn new(kind: ErrorKind, message: impl Display) -> Self {
-        Self { kind, message: message.to_string() }
+        Self { kind, message: message.to_string(), absence: None }
     }
 
     pub(crate) fn invalid(message: impl Display) -> Self {
@@ -62,6 +72,29 @@ impl Error {
 
     pub(crate) fn thread_refused(cause: impl Display) -> Self {
         Self::new(ErrorKind::Thread, format_args!("the system refused a new thread: {cause}"))
+    }
+
+    /// Nothing in a file resembles a grid. `detail` may be empty.
+    pub(crate) fn no_grid(detail: impl Display) -> Self {
+        Self { absence: Some(Absence::NoGrid), ..Self::invalid(detail) }
+    }
+
+    pub(crate) fn no_record() -> Self {
+        Self { absence: Some(Absence::NoRecord), ..Self::invalid("there is no record in it") }
+    }
+
+    pub(crate) fn is_no_grid(&self) -> bool {
+        self.absence.is_some()
+    }
+
+    /// Names the file that could not be read.
+    pub(crate) fn in_file(self, name: &str) -> Self {
+        let message = match self.absence {
+            Some(Absence::NoGrid) if self.message.is_empty() => format!("no Sudoku grid was found in {name}"),
+            Some(Absence::NoGrid) => format!("no Sudoku grid was found in {name}: {}", self.message),
+            _ => format!("{name}: {}", self.message),
+        };
+        Self { message, ..self }
     }
 
     /// Prefixes the message with where it happened: a file, or a line of one.

@@ -61,7 +61,7 @@ pub mod __private {
     #[cfg(feature = "cli")]
     pub use crate::cli::run as run_command;
     #[cfg(feature = "files")]
-    pub use crate::formats::replay::replay;
+    pub use crate::formats::replay;
 
     #[cfg(feature = "files")]
     pub mod embed {

@@ -1,6 +1,8 @@
 //! Seeded grids for the unit tests, made without the solvers or the generator.
 
 use fastrand::Rng;
+use proptest::prelude::ProptestConfig;
+use proptest::test_runner::RngSeed;
 
 use crate::grid::{Grid, Shape};
 use crate::symmetry::{disguise, pattern, shuffled};
@@ -9,6 +11,19 @@ pub const HARD: &str = "8..........36......7..9.2...5...7.......457.....1...3...
 /// No clue clashes and no solution exists, which backtracking takes very long to find out.
 pub const IMPOSSIBLE: &str =
     ".....5.8....6.1.43..........1.5........1.6...3.......553.....61........4.........";
+
+/// Settings for a property test that gives the same cases on every run. `PROPTEST_CASES` and
+/// `PROPTEST_RNG_SEED` ask for more, or for others.
+pub fn seeded(cases: u32) -> ProptestConfig {
+    let mut config = ProptestConfig { failure_persistence: None, ..ProptestConfig::default() };
+    if std::env::var_os("PROPTEST_CASES").is_none() {
+        config.cases = cases;
+    }
+    if config.rng_seed == RngSeed::Random {
+        config.rng_seed = RngSeed::Fixed(1);
+    }
+    config
+}
 
 pub fn parse(text: &str) -> Vec<u8> {
     text.parse::<Grid>().unwrap().cells().to_vec()

@@ -59,17 +59,18 @@ def check_many(
     size: int | None = None,
     box: str | None = None,
     symbols: str | None = None,
+    offset: int | None = None,
     timeout: float = TIMEOUT,
 ) -> Statuses:
     """Judge many grids, each with the claimed solution at its index if there are `solutions`.
 
     They may be an array of shape (n, N, N) or (n, N×N), a list, or a pandas, Polars or Arrow column.
-    0 and -1 are blanks. A missing grid, or one with any other number out of range, is "malformed".
+    With one more axis, an array is one-hot or logits. 0, -1 and NaN are blanks, unless `offset` says that
+    each digit has that added. A missing grid, or one with any other number out of range, is "malformed".
     `threads` defaults to all cores. `size`, `box` and `symbols` override what the first grids show.
     """
-    return Statuses(
-        job(threads, timeout).check(gather(grids, solutions, _native.boxes_of(size, box), symbols), expect)
-    )
+    gathered = gather(grids, solutions, _native.boxes_of(size, box), symbols, offset)
+    return Statuses(job(threads, timeout).check(gathered, None, expect))
 
 
 def solve_many(
@@ -80,9 +81,10 @@ def solve_many(
     size: int | None = None,
     box: str | None = None,
     symbols: str | None = None,
+    offset: int | None = None,
     timeout: float = TIMEOUT,
 ) -> Solutions:
     """Solve many puzzles, given as for `check_many`. `timeout` is the budget of each, in seconds."""
-    puzzles = gather(grids, None, _native.boxes_of(size, box), symbols)
-    codes, solutions = job(threads, timeout).solve(puzzles, unique)
+    puzzles = gather(grids, None, _native.boxes_of(size, box), symbols, offset)
+    codes, solutions = job(threads, timeout).solve(puzzles, None, unique)
     return Solutions(codes, solutions.reshape(puzzles.shape))

@@ -1,16 +1,14 @@
 """Whole datasets, through the same jobs as the command."""
 
-import io
 import json
 import os
 import warnings
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-import numpy as np
-
 from . import _native
-from ._grids import CLASSIC, TIMEOUT, Boxes, Cells, gather, job
+from ._grids import CLASSIC, TIMEOUT, Boxes, Cells, job
+from ._sources import FilePath, Reading, Size, Source, boxes_of, source_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +43,9 @@ def _warn(notes: list[str], depth: int) -> None:
         warnings.warn(note, stacklevel=depth + 2)
 
 
-def _dataset(boxes: Boxes, puzzles: Cells, solutions: Cells, line: str) -> Dataset:
+def dataset_of(
+    boxes: Boxes, puzzles: Cells, solutions: Cells, columns: dict[str, list[Any]], line: str
+) -> Dataset:
     about, side = json.loads(line), boxes[0] * boxes[1]
     count = len(puzzles) // side**2
     _warn(about.get("notes", []), 2)
@@ -54,48 +54,32 @@ def _dataset(boxes: Boxes, puzzles: Cells, solutions: Cells, line: str) -> Datas
         solutions.reshape(count, side, side) if len(solutions) else None,
         f"{boxes[0]}x{boxes[1]}",
         dict(about.get("malformed", [])),
-        {name: values + [None] * (count - len(values)) for name, values in about.get("columns", {}).items()},
+        {name: values + [None] * (count - len(values)) for name, values in columns.items()},
         about.get("read", []),
         about.get("seed"),
     )
 
 
-def _source(data: Any, boxes: Boxes | None) -> bytes | list[str | os.PathLike[str]]:
-    """Paths as they are, and grids in memory as the bytes of a .npy file."""
-    if isinstance(data, str | os.PathLike):
-        return [data]
-    if (
-        isinstance(data, list)
-        and data
-        and all(
-            isinstance(item, os.PathLike) or (isinstance(item, str) and os.path.exists(item)) for item in data
-        )
-    ):
-        return data
-    if isinstance(data, Dataset):
-        data = (data.puzzles, data.solutions)
-    is_pair = isinstance(data, tuple) and len(data) == 2 and not isinstance(data[0], str)
-    puzzles, solutions = data if is_pair else (data, None)
-    grids = gather(puzzles, solutions, boxes)
-    side = grids.boxes[0] * grids.boxes[1]
-    parts = [cells.reshape(-1, side, side) for cells in (grids.puzzles, grids.solutions) if cells is not None]
-    buffer = io.BytesIO()
-    np.save(buffer, np.stack(parts, axis=1))
-    return buffer.getvalue()
+def _source(data: Any, reading: Reading) -> Source:
+    if not isinstance(data, Dataset):
+        return source_of(data, reading)
+    # A dataset holds digits, whatever offset its file had.
+    boxes = reading.boxes or boxes_of(None, data.box)
+    return source_of((data.puzzles, data.solutions), replace(reading, boxes=boxes, offset=None))
 
 
-def _boxes(data: Any, size: int | None, box: str | None) -> Boxes | None:
-    return _native.boxes_of(size, box or (data.box if isinstance(data, Dataset) else None))
+def _boxes(data: Any, size: Size, box: str | None) -> Boxes | None:
+    return boxes_of(size, box or (data.box if isinstance(data, Dataset) else None))
 
 
-def _summary(lines: bytes, notes: list[str], key: str) -> dict[str, Any]:
-    _warn(notes, 2)
+def _summary(lines: bytes, key: str) -> dict[str, Any]:
     *records, summary = map(json.loads, lines.splitlines())
+    _warn(summary["notes"], 2)
     return {**summary, key: records}
 
 
 def read(
-    path: str | os.PathLike[str],
+    path: FilePath,
     *,
     format: str | None = None,
     size: int | None = None,
@@ -104,16 +88,35 @@ def read(
     puzzle_column: str | None = None,
     solution_column: str | None = None,
     columns: bool = True,
-    solutions: bool = True,
+    solutions: bool | FilePath = True,
+    offset: int | None = None,
+    encoding: str | None = None,
+    strict: bool = False,
+    recursive: bool = False,
     threads: int | None = None,
 ) -> Dataset:
     """Read a file or a folder in any format that the command reads.
 
-    The keywords override what is detected. `columns=False` leaves the other columns out, and
+    The keywords are the command's flags. `columns=False` leaves the other columns out, and
     `solutions=False` the solutions, so that a damaged one does not make its record malformed.
+    `solutions` may also be the path of a file that has one for each puzzle.
     """
-    overrides = (format, _native.boxes_of(size, box), symbols, puzzle_column, solution_column)
-    return _dataset(*job(threads).read([path], overrides, columns, solutions))
+    if isinstance(size, str):
+        raise ValueError("size must be a number, as the grids of a Dataset all have one side")
+    reading = Reading(
+        format=format,
+        boxes=boxes_of(size, box),
+        symbols=symbols,
+        puzzle_column=puzzle_column,
+        solution_column=solution_column,
+        solutions_file=solutions if isinstance(solutions, str | os.PathLike) else None,
+        ignore_solutions=not solutions,
+        offset=offset,
+        encoding=encoding,
+        strict=strict,
+        recursive=recursive,
+    )
+    return dataset_of(*job(threads).read([path], reading, columns))
 
 
 def generate(
@@ -136,7 +139,7 @@ def generate(
     if count < 1:
         raise ValueError("the count must be at least 1")
     boxes = _native.boxes_of(size, box) or CLASSIC
-    return _dataset(
+    return dataset_of(
         *job(threads).generate(count, seed, boxes, (solved, first_cell, faulty), (difficulty, symmetry))
     )
 
@@ -146,25 +149,40 @@ def audit(
     against: Any = None,
     *,
     difficulty: bool = False,
-    size: int | None = None,
+    size: Size = None,
     box: str | None = None,
     puzzle_column: str | None = None,
     solution_column: str | None = None,
+    solutions: FilePath | None = None,
+    symbols: str | None = None,
+    offset: int | None = None,
+    encoding: str | None = None,
+    strict: bool = False,
+    recursive: bool = False,
     threads: int | None = None,
     timeout: float = TIMEOUT,
 ) -> dict[str, Any]:
     """Find every failing, repeated or leaked puzzle.
 
-    `data` and `against` are each a path, a list of paths, a `Dataset`, grids as for
-    `check_many`, or a tuple of puzzles and solutions. The result is the command's JSON summary,
-    with its record lines under "findings".
+    `data` and `against` are each a path, a list of paths, a `Dataset`, a pandas, Polars or Arrow table,
+    grids as for `check_many`, or a tuple of puzzles and solutions. The keywords are the command's flags.
+    The result is the command's JSON summary, with its record lines under "findings".
     """
-    boxes = _boxes(data, size, box)
-    other = None if against is None else _source(against, boxes)
-    overrides = (None, boxes, None, puzzle_column, solution_column)
-    return _summary(
-        *job(threads, timeout).audit(_source(data, boxes), other, overrides, difficulty), "findings"
+    reading = Reading(
+        boxes=_boxes(data, size, box),
+        mixed=size == "mixed",
+        symbols=symbols,
+        puzzle_column=puzzle_column,
+        solution_column=solution_column,
+        solutions_file=solutions,
+        offset=offset,
+        encoding=encoding,
+        strict=strict,
+        recursive=recursive,
     )
+    other = None if against is None else _source(against, reading)
+    lines = job(threads, timeout).audit(_source(data, reading), other, reading, difficulty)
+    return _summary(lines, "findings")
 
 
 def score(
@@ -172,11 +190,17 @@ def score(
     predictions: Any,
     *,
     all: bool = False,
-    size: int | None = None,
+    size: Size = None,
     box: str | None = None,
     puzzle_column: str | None = None,
     solution_column: str | None = None,
     answer_column: str | None = None,
+    solutions: FilePath | None = None,
+    symbols: str | None = None,
+    offset: int | None = None,
+    encoding: str | None = None,
+    strict: bool = False,
+    recursive: bool = False,
     threads: int | None = None,
 ) -> dict[str, Any]:
     """Grade one answer for each puzzle, by the reference and by the rules.
@@ -184,13 +208,17 @@ def score(
     Both are given as for `audit`. The result is the command's JSON summary; with `all`, each
     record's result is under "results".
     """
-    boxes = _boxes(truth, size, box)
-    if boxes is None and isinstance(truth, tuple):
-        boxes = gather(truth[0]).boxes
-    overrides = (None, boxes, None, puzzle_column, solution_column)
-    return _summary(
-        *job(threads).score(
-            _source(truth, boxes), _source(predictions, boxes), overrides, answer_column, all
-        ),
-        "results",
+    reading = Reading(
+        boxes=_boxes(truth, size, box),
+        mixed=size == "mixed",
+        symbols=symbols,
+        puzzle_column=puzzle_column,
+        solution_column=solution_column,
+        solutions_file=solutions,
+        offset=offset,
+        encoding=encoding,
+        strict=strict,
+        recursive=recursive,
     )
+    puzzles, answers = _source(truth, reading), _source(predictions, reading)
+    return _summary(job(threads).score(puzzles, answers, reading, answer_column, all), "results")

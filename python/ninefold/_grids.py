@@ -43,13 +43,12 @@ def plain(value: Any) -> Any:
 
 
 def _spelled(item: Any) -> Any:
-    """In a file, None and NaN are blanks and 1234 may be four cells. In memory they are faults."""
+    """In a file, None is a blank and 1234 may be four cells. In memory they are faults."""
     item = item if type(item) is int else plain(item)
     if isinstance(item, list | tuple):
         return [_spelled(each) for each in item]
-    return (
-        item if isinstance(item, str) or (isinstance(item, int | float) and abs(item) < 1000) else f"<{item}>"
-    )
+    is_cell = isinstance(item, int | float) and not abs(item) >= 1000
+    return item if is_cell or isinstance(item, str) else f"<{item}>"
 
 
 def text_of(grid: Any) -> str | None:
@@ -62,49 +61,100 @@ def text_of(grid: Any) -> str | None:
     return repr(_spelled(grid)) if isinstance(grid, list | tuple) else None
 
 
-def _from_numbers(array: NDArray[Any], boxes: Boxes | None) -> tuple[Boxes, Cells]:
-    side = array.shape[1] if array.ndim == 3 else isqrt(array.shape[-1])
-    if array.shape[1:] not in ((side, side), (side * side,)) or side < 4:
-        raise ValueError(f"expected an array of shape (n, N, N) or (n, N×N), not {array.shape}")
+def _side(shape: tuple[int, ...]) -> int | None:
+    """The side of grids whose cells are laid out in this shape."""
+    side = shape[0] if len(shape) == 2 else isqrt(shape[0]) if shape else 0
+    return side if side >= 4 and shape in ((side, side), (side * side,)) else None
+
+
+def _from_scores(scores: NDArray[Any], side: int, offset: int) -> NDArray[Any]:
+    """The stored value of each cell of a one-hot array or of logits."""
+    values: NDArray[Any] = scores.argmax(axis=-1) + (1 + offset if scores.shape[-1] == side else 0)
+    values[~scores.any(axis=-1)] = offset
+    if scores.dtype.kind == "f":
+        values[np.isnan(scores).any(axis=-1)] = _native.MALFORMED_CELL + offset
+    return values
+
+
+def _from_numbers(
+    array: NDArray[Any], boxes: Boxes | None, offset: int
+) -> tuple[Boxes, Cells, tuple[int, ...]]:
+    side = _side(array.shape[1:])
+    if side is None:
+        side = _side(array.shape[1:-1])
+        if side is None or array.shape[-1] < side:
+            raise ValueError(f"expected an array of shape (n, N, N) or (n, N×N), not {array.shape}")
+        array = _from_scores(array, side, offset)
     if boxes and boxes[0] * boxes[1] != side:
         raise ValueError(f"the grids have side {side}, expected {boxes[0] * boxes[1]}")
     boxes = boxes or _native.boxes_of(side, None) or CLASSIC
     values = np.ma.getdata(array)
-    if values.dtype == np.uint8 and not np.ma.is_masked(array):
-        return boxes, np.ascontiguousarray(values).reshape(-1)
+    if values.dtype == np.uint8 and not offset and not np.ma.is_masked(array):
+        return boxes, np.ascontiguousarray(values).reshape(-1), array.shape
+    if offset:
+        values = values.astype(np.float64) - offset
     with np.errstate(invalid="ignore"):
         cells = values.astype(np.uint8, order="C")
     # Whatever the cast changed was no digit.
-    cells[(cells != values) | np.ma.getmask(array)] = _native.MALFORMED_CELL
-    if values.dtype.kind != "u":
-        cells[(values == -1) & ~np.ma.getmask(array)] = 0
-    return boxes, cells.reshape(-1)
+    cells[cells != values] = _native.MALFORMED_CELL
+    if values.dtype.kind != "u" and not offset:
+        cells[values == -1] = 0
+    if values.dtype.kind == "f":
+        is_nan = np.isnan(values)
+        is_missing_grid = is_nan.all(axis=tuple(range(1, values.ndim)), keepdims=True)
+        cells[is_nan & ~is_missing_grid] = 0
+    if np.ma.is_masked(array):
+        cells[np.ma.getmaskarray(array)] = _native.MALFORMED_CELL
+    return boxes, cells.reshape(-1), array.shape
+
+
+def _as_array(grids: Any) -> NDArray[Any] | None:
+    """A column is left as it is, as its items are quicker to get as a list."""
+    is_column = not hasattr(grids, "columns") and (hasattr(grids, "to_list") or hasattr(grids, "to_pylist"))
+    return np.asanyarray(grids) if hasattr(grids, "__array__") and not is_column else None
+
+
+def as_numbers(grids: Any) -> NDArray[Any] | None:
+    """The grids as one array of numbers, if they are that."""
+    array = _as_array(grids)
+    if array is None or array.shape == (0,):
+        return None
+    is_one_hot = array.dtype.kind == "b" and array.ndim > 2 and _side(array.shape[1:]) is None
+    return array if array.dtype.kind in "iuf" or is_one_hot else None
+
+
+def items_of(grids: Any) -> Any:
+    """The single grids of anything but an array of numbers."""
+    if isinstance(grids, str | bytes | dict):
+        raise TypeError("expected many grids: an array, a list or a column; for one grid, use check or solve")
+    array = _as_array(grids)
+    if array is not None and array.dtype.kind not in "iufOSUT":
+        raise TypeError(f"an array of {array.dtype} holds no grids")
+    return plain(grids if array is None else array)
 
 
 def _cells(
-    grids: Any, boxes: Boxes | None, symbols: str | None, solutions: bool
+    grids: Any, boxes: Boxes | None, symbols: str | None, offset: int | None, solutions: bool
 ) -> tuple[Boxes, Cells, tuple[int, ...] | None]:
-    if isinstance(grids, str | bytes | dict):
-        raise TypeError("expected many grids: an array, a list or a column; for one grid, use check or solve")
     if hasattr(grids, "columns") and len(grids.columns) < 16:
         raise TypeError("expected one column of grids, such as frame['puzzle'], not a whole table")
-    if hasattr(grids, "columns") or not (hasattr(grids, "to_list") or hasattr(grids, "to_pylist")):
-        grids = np.asanyarray(grids) if hasattr(grids, "__array__") else grids
-    if isinstance(grids, np.ndarray):
-        if grids.dtype.kind in "iuf" and grids.shape != (0,):
-            return *_from_numbers(grids, boxes), grids.shape
-        if grids.dtype.kind not in "iufOSUT":
-            raise TypeError(f"an array of {grids.dtype} holds no grids")
-    texts = [item if type(item) is str and item.isascii() else text_of(item) for item in plain(grids)]
-    return *_native.decode(texts, boxes, symbols, solutions), None
+    numbers = as_numbers(grids)
+    if numbers is not None:
+        return _from_numbers(numbers, boxes, offset or 0)
+    texts = [item if type(item) is str and item.isascii() else text_of(item) for item in items_of(grids)]
+    return *_native.decode(texts, boxes, symbols, offset, solutions), None
 
 
 def gather(
-    grids: Any, solutions: Any = None, boxes: Boxes | None = None, symbols: str | None = None
+    grids: Any,
+    solutions: Any = None,
+    boxes: Boxes | None = None,
+    symbols: str | None = None,
+    offset: int | None = None,
 ) -> Grids:
     """Contiguous `uint8` is not copied."""
-    boxes, puzzles, shape = _cells(grids, boxes, symbols, solutions=False)
-    claimed = None if solutions is None else _cells(solutions, boxes, symbols, solutions=True)[1]
+    boxes, puzzles, shape = _cells(grids, boxes, symbols, offset, solutions=False)
+    claimed = None if solutions is None else _cells(solutions, boxes, symbols, offset, solutions=True)[1]
     side = boxes[0] * boxes[1]
     if claimed is not None and len(claimed) != len(puzzles):
         raise ValueError(f"{len(puzzles) // side**2} grids, but {len(claimed) // side**2} solutions")

@@ -1,18 +1,26 @@
-from os import PathLike
-from typing import TypeAlias, final
+from pathlib import Path
+from typing import Any, TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._grids import Grids
+from ._sources import Reading, Source
 
-__all__ = ["MALFORMED_CELL", "STATUSES", "VERSION", "Job", "boxes_of", "decode", "lines", "run_command"]
+__all__ = [
+    "MALFORMED_CELL",
+    "STATUSES",
+    "VERSION",
+    "Job",
+    "boxes_of",
+    "decode",
+    "lines",
+    "list_folder",
+    "run_command",
+]
 
 _Boxes: TypeAlias = tuple[int, int]
 _Cells: TypeAlias = NDArray[np.uint8]
-_Loaded: TypeAlias = tuple[_Boxes, _Cells, _Cells, str]
-_Source: TypeAlias = bytes | list[str | PathLike[str]]
-_Overrides: TypeAlias = tuple[str | None, _Boxes | None, str | None, str | None, str | None]
+_Loaded: TypeAlias = tuple[_Boxes, _Cells, _Cells, dict[str, list[Any]], str]
 
 MALFORMED_CELL: int
 STATUSES: list[str]
@@ -24,10 +32,12 @@ class Job:
     def one(
         self, grid: str, solution: str | None, boxes: _Boxes | None, expect: str, solving: bool
     ) -> str: ...
-    def check(self, grids: Grids, expect: str) -> _Cells: ...
-    def solve(self, grids: Grids, unique: bool) -> tuple[_Cells, _Cells]: ...
-    def examine(self, grids: Grids, expect: str) -> list[tuple[int, tuple[bytes, bytes, int] | None]]: ...
-    def read(self, source: _Source, overrides: _Overrides, columns: bool, solutions: bool) -> _Loaded: ...
+    def check(self, source: Source, reading: Reading | None, expect: str) -> _Cells: ...
+    def solve(self, source: Source, reading: Reading | None, unique: bool) -> tuple[_Cells, _Cells]: ...
+    def examine(
+        self, source: Source, reading: Reading | None, expect: str
+    ) -> list[tuple[int, tuple[bytes, bytes, int] | None]]: ...
+    def read(self, source: Source, reading: Reading, columns: bool) -> _Loaded: ...
     def generate(
         self,
         count: int,
@@ -36,16 +46,15 @@ class Job:
         kind: tuple[bool, int | None, float],
         style: tuple[str | None, str],
     ) -> _Loaded: ...
-    def audit(
-        self, source: _Source, against: _Source | None, overrides: _Overrides, rate: bool
-    ) -> tuple[bytes, list[str]]: ...
+    def audit(self, source: Source, against: Source | None, reading: Reading, rate: bool) -> bytes: ...
     def score(
-        self, truth: _Source, answers: _Source, overrides: _Overrides, column: str | None, each: bool
-    ) -> tuple[bytes, list[str]]: ...
+        self, truth: Source, answers: Source, reading: Reading, column: str | None, each: bool
+    ) -> bytes: ...
 
 def boxes_of(size: int | None, name: str | None) -> _Boxes | None: ...
 def decode(
-    texts: list[str | None], boxes: _Boxes | None, symbols: str | None, solutions: bool
+    texts: list[str | None], boxes: _Boxes | None, symbols: str | None, offset: int | None, solutions: bool
 ) -> tuple[_Boxes, _Cells]: ...
 def lines(boxes: _Boxes, cells: _Cells) -> list[str | None]: ...
+def list_folder(folder: Path, recursive: bool) -> tuple[list[Path], list[Path]]: ...
 def run_command(arguments: list[str]) -> int: ...

@@ -7,9 +7,9 @@ brings the parallelism.
 
 import json
 import os
+import warnings
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -19,9 +19,10 @@ import numpy as np
 import pandas as pd
 
 from . import _native
-from ._batch import check_many, solve_many
-from ._datasets import read
-from ._grids import CLASSIC, TIMEOUT, Boxes, Expect, gather, job, text_of
+from ._batch import Statuses
+from ._datasets import dataset_of
+from ._grids import CLASSIC, TIMEOUT, Boxes, Expect, job
+from ._sources import FolderMember, Reading, Source, Table, boxes_of, table_of
 
 __all__ = ["audit", "check", "solve"]
 
@@ -39,137 +40,153 @@ def _empty(types: dict[str, str]) -> Any:
     return pd.DataFrame(columns=list(types)).astype(types)
 
 
-def _read_file(path: Path, in_folder: bool, **overrides: Any) -> Any:
-    try:
-        data = read(path, columns=False, threads=1, **overrides)
-    except ValueError as error:
-        # The command passes over a README or a _SUCCESS file in a folder too.
-        if in_folder and str(error).endswith("there is no record in it"):
-            return _empty(_FILE_COLUMNS)
-        raise
-    boxes = _native.boxes_of(None, data.box) or CLASSIC
-    puzzles, solutions = (
-        None if cells is None else _native.lines(boxes, cells.reshape(-1))
-        for cells in (data.puzzles, data.solutions)
-    )
+def _read_file(path: Path, in_folder: bool, reading: Reading) -> Any:
+    source: Source = FolderMember(path) if in_folder else [path]
+    data = dataset_of(*job(1).read(source, reading, False))
+    boxes = boxes_of(None, data.box) or CLASSIC
     columns = {
         "file": str(path),
         "record": range(1, len(data) + 1),
-        "puzzle": puzzles,
-        "solution": solutions,
+        "puzzle": _native.lines(boxes, data.puzzles.reshape(-1)),
+        "solution": None if data.solutions is None else _native.lines(boxes, data.solutions.reshape(-1)),
         "box": data.box,
     }
     return pd.DataFrame(columns).astype(_FILE_COLUMNS)
 
 
 @dataclass(frozen=True)
-class _Layout:
-    """How to find the grids in a partition. Frames made from files name their box in a column."""
+class _Partition:
+    """The grids of one partition, as the library's reader takes them."""
 
-    puzzle: Any = "puzzle"
-    solution: Any = "solution"
-    box: str | None = None
-    symbols: str | None = None
-
-    def grids(self, part: Any) -> tuple[Any, Any, dict[str, Any]]:
-        """A partition's puzzles, its solutions if it has any, and how to read them."""
-        box, solution = self.box, self.solution
-        if box is None and len(part):
-            box, solution = part["box"].iloc[0], solution if part[solution].notna().any() else None
-        # As in a file, a missing solution is one of blanks.
-        claims = None if solution is None else part[solution].astype(object).where(part[solution].notna(), "")
-        return part[self.puzzle], claims, {"box": box, "symbols": self.symbols}
+    table: Table
+    reading: Reading
+    boxes: Boxes
 
 
-def _detect(
-    frame: Any, puzzle: str | None, solution: str | None, boxes: Boxes | None, solutions: bool
-) -> _Layout:
-    """Decides once, as for a file, or each partition could be read in a way of its own."""
-    heads = (
-        part.map_partitions(lambda rows: rows.head(50), meta=frame._meta).compute()
-        for part in frame.partitions
+@dataclass(frozen=True)
+class _FrameLayout:
+    """Where a frame has its grids. It is decided once, or each partition could be read in its own way."""
+
+    positions: list[int]
+    reading: Reading
+
+    def partition(self, part: Any) -> _Partition:
+        return _Partition(table_of(part.iloc[:, self.positions]), self.reading, self.reading.boxes or CLASSIC)
+
+
+class _FileLayout:
+    """For a frame made of files, each of which has its own box and may have solutions."""
+
+    def partition(self, part: Any) -> _Partition:
+        boxes = boxes_of(None, part["box"].iloc[0]) or CLASSIC
+        names = ["puzzle", "solution"] if part["solution"].notna().any() else ["puzzle"]
+        return _Partition(table_of(part[names]), Reading(boxes=boxes), boxes)
+
+
+_Layout = _FrameLayout | _FileLayout
+
+
+def _first_rows(frame: Any) -> Any:
+    for partition in frame.partitions:
+        rows = partition.map_partitions(lambda part: part.head(50), meta=frame._meta).compute()
+        if len(rows):
+            return rows
+    raise ValueError("the frame has no record")
+
+
+def _detect(frame: Any, reading: Reading) -> _FrameLayout:
+    table = table_of(_first_rows(frame))
+    boxes, *_, line = job(1).read(table, reading, False)
+    about = json.loads(line)
+    for note in about["notes"]:
+        warnings.warn(note, stacklevel=4)
+    found = about["read"][0]
+
+    def flag(name: str | None) -> str | None:
+        """Columns of single cells have no name between them, and are found again by their own."""
+        is_column = name is not None and any(f"{name}.".startswith(f"{own}.") for own, _ in table.columns)
+        return name if is_column else None
+
+    reading = replace(
+        reading,
+        boxes=boxes,
+        symbols=found["symbols"],
+        puzzle_column=flag(found["puzzle_column"]),
+        solution_column=flag(found["solution_column"]),
     )
-    head = next((head for head in heads if len(head)), None)
-    if head is None:
-        raise ValueError("the frame has no record")
-    names = {str(name): name for name in head.columns}
-    sample = head.map(lambda value: text_of(value) or "").to_csv(index=False).encode()
-    about = job(1).read(sample, ("csv", boxes, None, puzzle, solution), False, solutions)[3]
-    found = json.loads(about)["read"][0]
-    if found["puzzle_column"] not in names:
-        raise ValueError("no column holds whole grids; name one with puzzle=")
-    return _Layout(
-        names[found["puzzle_column"]], names.get(found["solution_column"]), found["box"], found["symbols"]
-    )
+    return _FrameLayout(about["needed_columns"], reading)
 
 
-def _open(
-    data: Any, puzzle: str | None, solution: str | None, size: int | None, box: str | None, solutions: bool
-) -> tuple[Any, _Layout]:
-    if not isinstance(data, str | os.PathLike):
-        return data, _detect(data, puzzle, solution, _native.boxes_of(size, box), solutions)
-    path = Path(data)
-    files = (
-        [path]
-        if path.is_file()
-        else [each for each in sorted(path.iterdir()) if each.is_file() and each.name[0] != "."]
-    )
+def _files(path: Path, recursive: bool) -> list[Path]:
+    if not path.is_dir():
+        path.stat()
+        return [path]
+    files, subfolders = _native.list_folder(path, recursive)
     if not files:
-        raise ValueError(f"{path}: the folder has no files")
-    overrides = {
-        "puzzle_column": puzzle,
-        "solution_column": solution,
-        "size": size,
-        "box": box,
-        "solutions": solutions,
-    }
-    return dd.from_map(
-        _read_file, files, meta=_empty(_FILE_COLUMNS), in_folder=path.is_dir(), **overrides
-    ), _Layout()
+        advice = "; recursive=True reads its subfolders" if subfolders else ""
+        raise ValueError(f"{path}: the folder has no files{advice}")
+    for subfolder in subfolders:
+        warnings.warn(f"{subfolder} is a subfolder and was not read; recursive=True reads it", stacklevel=4)
+    return files
 
 
-def _named(puzzle: str) -> str | None:
-    """The default name leaves the column to detection, which prefers that name anyway."""
-    return None if puzzle == "puzzle" else puzzle
+def _open(data: Any, reading: Reading) -> tuple[Any, _Layout]:
+    if not isinstance(data, str | os.PathLike):
+        return data, _detect(data, reading)
+    path = Path(data)
+    files, meta = _files(path, reading.recursive), _empty(_FILE_COLUMNS)
+    return dd.from_map(_read_file, files, meta=meta, in_folder=path.is_dir(), reading=reading), _FileLayout()
 
 
-def _strings(values: Any, part: Any) -> Any:
-    return pd.Series(values, index=part.index, dtype="string")
+def _reading(puzzle: str, size: int | None, box: str | None, offset: int | None, recursive: bool) -> Reading:
+    # The default name leaves the column to detection, which prefers that name anyway.
+    column = None if puzzle == "puzzle" else str(puzzle)
+    return Reading(boxes=boxes_of(size, box), puzzle_column=column, offset=offset, recursive=recursive)
+
+
+def _with_columns(part: Any, **columns: Any) -> Any:
+    """Adds columns of text. A `status` of the user's is kept as `status_input`."""
+    name = "status"
+    while name in part.columns:
+        name += "_input"
+    added = {name: pd.array(values, dtype="string") for name, values in columns.items()}
+    return part.rename(columns={"status": name}).assign(**added)
 
 
 def _check(part: Any, layout: _Layout, expect: Expect, timeout: float) -> Any:
-    puzzles, claims, reading = layout.grids(part)
-    return part.assign(
-        status=_strings(check_many(puzzles, claims, expect, 1, timeout=timeout, **reading).status, part)
-    )
+    if part.empty:
+        return _with_columns(part, status=[])
+    grids = layout.partition(part)
+    statuses = Statuses(job(1, timeout).check(grids.table, grids.reading, expect))
+    return _with_columns(part, status=statuses.status)
 
 
 def _solve(part: Any, layout: _Layout, unique: bool, timeout: float) -> Any:
-    puzzles, _, reading = layout.grids(part)
-    solved = solve_many(puzzles, unique, 1, timeout=timeout, **reading)
-    lines = _native.lines(gather(solved.solutions[:0]).boxes, solved.solutions.reshape(-1))
-    return part.assign(
-        solution=_strings(lines, part).where(solved.valid), status=_strings(solved.status, part)
-    )
+    if part.empty:
+        return _with_columns(part, solution=[], status=[])
+    grids = layout.partition(part)
+    codes, solutions = job(1, timeout).solve(grids.table, grids.reading, unique)
+    statuses = Statuses(codes)
+    lines = np.array(_native.lines(grids.boxes, solutions), dtype=object)
+    lines[~statuses.valid] = None
+    return _with_columns(part, solution=lines, status=statuses.status)
 
 
 def _keys(part: Any, layout: _Layout, theirs: bool, timeout: float) -> Any:
-    puzzles, claims, reading = layout.grids(part)
-    grids = gather(puzzles, claims, _native.boxes_of(None, reading["box"]), reading["symbols"])
-
-    def rows(boxes: Boxes) -> Iterator[tuple[int, int, str, str, bool]]:
-        prefix = f"{boxes[0]}x{boxes[1]}:"
-        for number, (status, identity) in enumerate(
-            job(1, timeout).examine(grids, "consistent" if theirs else "unique")
-        ):
-            # A record with no key still needs a spread of them, or all such would meet in one partition.
-            yield (
-                (status, identity[2], identity[0].hex(), prefix + identity[1].hex(), theirs)
-                if identity
-                else (status, -1, "", str(number), theirs)
-            )
-
-    return pd.DataFrame(rows(grids.boxes), columns=list(_KEY_COLUMNS)).astype(_KEY_COLUMNS)
+    if part.empty:
+        return _empty(_KEY_COLUMNS)
+    grids = layout.partition(part)
+    examined = job(1, timeout).examine(grids.table, grids.reading, "consistent" if theirs else "unique")
+    prefix = f"{grids.boxes[0]}x{grids.boxes[1]}:"
+    rows = []
+    for number, (status, identity) in enumerate(examined):
+        if identity:
+            own_key, class_key, clues = identity
+            rows.append((status, clues, own_key.hex(), prefix + class_key.hex(), theirs))
+        else:
+            # Records without a key still need different ones, or they would all meet in one partition.
+            rows.append((status, -1, "", str(number), theirs))
+    return pd.DataFrame(rows, columns=list(_KEY_COLUMNS)).astype(_KEY_COLUMNS)
 
 
 def _count(part: Any) -> Counter[Any]:
@@ -202,6 +219,8 @@ def check(
     *,
     size: int | None = None,
     box: str | None = None,
+    offset: int | None = None,
+    recursive: bool = False,
     timeout: float = TIMEOUT,
 ) -> Any:
     """A lazy DataFrame with a `status` column added.
@@ -209,8 +228,9 @@ def check(
     Columns are detected as in a file, unless `puzzle` or `solution` name them. From files,
     the columns are `file`, `record`, `puzzle`, `solution` and `box`.
     """
-    frame, layout = _open(frame, _named(puzzle), solution, size, box, solutions=True)
-    meta = frame._meta.assign(status=pd.array([], "string"))
+    reading = replace(_reading(puzzle, size, box, offset, recursive), solution_column=solution)
+    frame, layout = _open(frame, reading)
+    meta = _with_columns(frame._meta, status=[])
     return frame.map_partitions(_check, layout=layout, expect=expect, timeout=timeout, meta=meta)
 
 
@@ -221,11 +241,14 @@ def solve(
     *,
     size: int | None = None,
     box: str | None = None,
+    offset: int | None = None,
+    recursive: bool = False,
     timeout: float = TIMEOUT,
 ) -> Any:
     """A lazy DataFrame with the columns `solution` and `status` set."""
-    frame, layout = _open(frame, _named(puzzle), None, size, box, solutions=False)
-    meta = frame._meta.assign(solution=pd.array([], "string"), status=pd.array([], "string"))
+    reading = replace(_reading(puzzle, size, box, offset, recursive), ignore_solutions=True)
+    frame, layout = _open(frame, reading)
+    meta = _with_columns(frame._meta, solution=[], status=[])
     return frame.map_partitions(_solve, layout=layout, unique=unique, timeout=timeout, meta=meta)
 
 
@@ -237,13 +260,16 @@ def audit(
     *,
     size: int | None = None,
     box: str | None = None,
+    offset: int | None = None,
+    recursive: bool = False,
     timeout: float = TIMEOUT,
 ) -> dict[str, Any]:
     """Compute the counts of the command's `audit`, by shuffling on each puzzle's canonical form."""
-    sets = [_open(frame, _named(puzzle), solution, size, box, solutions=True)]
+    reading = _reading(puzzle, size, box, offset, recursive)
+    sets = [_open(frame, replace(reading, solution_column=solution))]
     if against is not None:
-        same_name = puzzle in getattr(against, "columns", [])
-        sets.append(_open(against, puzzle if same_name else None, None, size, box, solutions=False))
+        column = puzzle if puzzle in getattr(against, "columns", []) else None
+        sets.append(_open(against, replace(reading, puzzle_column=column, ignore_solutions=True)))
     keyed = [
         rows.map_partitions(
             _keys, layout=layout, theirs=number > 0, timeout=timeout, meta=_empty(_KEY_COLUMNS)

@@ -1,86 +1,37 @@
 //! `ninefold._native`: the thin layer between Python and the library's jobs.
 
+mod inputs;
 mod interrupt;
+mod values;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use ninefold::__private::embed::{self, Arrays, Dataset, Origin, Reading, Request, Runner};
+use ninefold::__private::embed::{self, Dataset, Puzzles, Request, Runner};
 use ninefold::{Expect, Shape, Status};
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
-use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
+use pyo3::pybacked::PyBackedStr;
+use pyo3::types::PyDict;
 
+use inputs::{Boxes, Reading, Source, to_shape};
 use interrupt::{exception, interruptible};
 
 type Cells<'py> = Bound<'py, PyArray1<u8>>;
-/// The rows and columns of a box.
-type Boxes = (usize, usize);
-/// The boxes, the puzzles, the solutions, and JSON with the rest.
-type Loaded<'py> = (Boxes, Cells<'py>, Cells<'py>, String);
-
-fn to_shape((rows, columns): Boxes) -> PyResult<Shape> {
-    Shape::with_boxes(rows, columns).map_err(exception)
-}
+/// The boxes, the puzzles, the solutions, the other columns, and JSON that says how they were read.
+type Loaded<'py> = (Boxes, Cells<'py>, Cells<'py>, Bound<'py, PyDict>, String);
 
 fn to_boxes(shape: Shape) -> Boxes {
     (shape.box_rows(), shape.box_columns())
 }
 
-fn loaded(py: Python<'_>, dataset: Dataset) -> Loaded<'_> {
-    (
-        to_boxes(dataset.shape),
-        dataset.puzzles.into_pyarray(py),
-        dataset.solutions.into_pyarray(py),
-        dataset.about,
-    )
-}
-
-/// The attributes of `ninefold._grids.Grids`.
-#[derive(FromPyObject)]
-struct Grids<'py> {
-    boxes: Boxes,
-    puzzles: PyReadonlyArray1<'py, u8>,
-    solutions: Option<PyReadonlyArray1<'py, u8>>,
-}
-
-impl Grids<'_> {
-    fn arrays(&self) -> PyResult<Arrays<'_>> {
-        let solutions = self.solutions.as_ref().map(|cells| cells.as_slice()).transpose()?;
-        Ok(Arrays { shape: to_shape(self.boxes)?, puzzles: self.puzzles.as_slice()?, solutions })
+fn loaded(py: Python<'_>, dataset: Dataset) -> PyResult<Loaded<'_>> {
+    let columns = PyDict::new(py);
+    for (name, values) in dataset.columns {
+        columns.set_item(name, values::list_to_python(py, &values)?)?;
     }
-}
-
-#[derive(FromPyObject)]
-enum Source {
-    Memory(PyBackedBytes),
-    Paths(Vec<PathBuf>),
-}
-
-impl From<Source> for Origin {
-    fn from(source: Source) -> Self {
-        match source {
-            Source::Memory(bytes) => Self::Memory(bytes.to_vec()),
-            Source::Paths(paths) => Self::Paths(paths),
-        }
-    }
-}
-
-/// The format, the boxes, the symbols, the puzzles' column and the solutions' column.
-#[derive(FromPyObject)]
-struct Overrides(Option<String>, Option<Boxes>, Option<String>, Option<String>, Option<String>);
-
-impl Overrides {
-    fn reading(self) -> PyResult<Reading> {
-        let Self(format, boxes, symbols, puzzle_column, solution_column) = self;
-        Ok(Reading {
-            format,
-            shape: boxes.map(to_shape).transpose()?,
-            symbols,
-            puzzle_column,
-            solution_column,
-        })
-    }
+    let (puzzles, solutions) = (dataset.puzzles.into_pyarray(py), dataset.solutions.into_pyarray(py));
+    Ok((to_boxes(dataset.shape), puzzles, solutions, columns, dataset.about))
 }
 
 /// The threads and the search budget of one call.
@@ -115,11 +66,17 @@ impl Job {
         }
     }
 
-    fn check<'py>(&self, py: Python<'py>, grids: Grids<'py>, expect: &str) -> PyResult<Cells<'py>> {
-        let (arrays, expect) = (grids.arrays()?, expect.parse().map_err(exception)?);
-        let work = |runner: &Runner| runner.check(arrays, expect);
-        let brief = arrays.puzzles.len() < 1 << 22 && matches!(expect, Expect::Consistent | Expect::Solved);
-        let statuses = if brief {
+    fn check<'py>(
+        &self,
+        py: Python<'py>,
+        source: Source<'py>,
+        reading: Option<Reading>,
+        expect: &str,
+    ) -> PyResult<Cells<'py>> {
+        let (puzzles, expect) = (source.puzzles(reading)?, expect.parse().map_err(exception)?);
+        let is_small = matches!(&puzzles, Puzzles::Arrays(arrays) if arrays.puzzles.len() < 1 << 22);
+        let work = |runner: &Runner| runner.check(puzzles, expect);
+        let statuses = if is_small && matches!(expect, Expect::Consistent | Expect::Solved) {
             py.detach(|| work(&self.runner)).map_err(exception)
         } else {
             interruptible(py, &self.runner, work)
@@ -130,34 +87,35 @@ impl Job {
     fn solve<'py>(
         &self,
         py: Python<'py>,
-        grids: Grids<'py>,
+        source: Source<'py>,
+        reading: Option<Reading>,
         unique: bool,
     ) -> PyResult<(Cells<'py>, Cells<'py>)> {
-        let arrays = grids.arrays()?;
-        let (statuses, solutions) = interruptible(py, &self.runner, |runner| runner.solve(arrays, unique))?;
+        let puzzles = source.puzzles(reading)?;
+        let (statuses, solutions) = interruptible(py, &self.runner, |runner| runner.solve(puzzles, unique))?;
         Ok((statuses.into_pyarray(py), solutions.into_pyarray(py)))
     }
 
-    fn examine<'py>(&self, py: Python<'py>, grids: Grids<'py>, expect: &str) -> PyResult<Bound<'py, PyAny>> {
-        let (arrays, expect) = (grids.arrays()?, expect.parse().map_err(exception)?);
-        interruptible(py, &self.runner, |runner| runner.examine(arrays, expect))?.into_pyobject(py)
+    fn examine<'py>(
+        &self,
+        py: Python<'py>,
+        source: Source<'py>,
+        reading: Option<Reading>,
+        expect: &str,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let (puzzles, expect) = (source.puzzles(reading)?, expect.parse().map_err(exception)?);
+        interruptible(py, &self.runner, |runner| runner.examine(puzzles, expect))?.into_pyobject(py)
     }
 
     fn read<'py>(
         &self,
         py: Python<'py>,
-        source: Source,
-        overrides: Overrides,
+        source: Source<'py>,
+        reading: Reading,
         columns: bool,
-        solutions: bool,
     ) -> PyResult<Loaded<'py>> {
-        let reading = overrides.reading()?;
-        Ok(loaded(
-            py,
-            interruptible(py, &self.runner, |runner| {
-                runner.read(source.into(), reading, columns, solutions)
-            })?,
-        ))
+        let (origin, options) = (source.origin()?, reading.options()?);
+        loaded(py, interruptible(py, &self.runner, |runner| runner.read(origin, &options, columns))?)
     }
 
     /// `kind` is whether to make complete grids, their first cell, and the faulty share.
@@ -181,37 +139,39 @@ impl Job {
             symmetry,
             faulty,
         };
-        Ok(loaded(py, interruptible(py, &self.runner, |runner| runner.generate(request))?))
+        loaded(py, interruptible(py, &self.runner, |runner| runner.generate(request))?)
     }
 
     fn audit(
         &self,
         py: Python<'_>,
-        source: Source,
-        against: Option<Source>,
-        overrides: Overrides,
+        source: Source<'_>,
+        against: Option<Source<'_>>,
+        reading: Reading,
         rate: bool,
-    ) -> PyResult<(Vec<u8>, Vec<String>)> {
-        let reading = overrides.reading()?;
-        interruptible(py, &self.runner, |runner| {
-            runner.audit(source.into(), against.map(Origin::from), reading, rate)
-        })
+    ) -> PyResult<Vec<u8>> {
+        let (origin, options) = (source.origin()?, reading.options()?);
+        let against = against.map(|source| source.origin()).transpose()?;
+        interruptible(py, &self.runner, |runner| runner.audit(origin, against, &options, rate))
     }
 
     fn score(
         &self,
         py: Python<'_>,
-        truth: Source,
-        answers: Source,
-        overrides: Overrides,
+        truth: Source<'_>,
+        answers: Source<'_>,
+        reading: Reading,
         column: Option<String>,
         each: bool,
-    ) -> PyResult<(Vec<u8>, Vec<String>)> {
-        let reading = overrides.reading()?;
-        interruptible(py, &self.runner, |runner| {
-            runner.score(truth.into(), answers.into(), reading, column, each)
-        })
+    ) -> PyResult<Vec<u8>> {
+        let (truth, answers, options) = (truth.origin()?, answers.origin()?, reading.options()?);
+        interruptible(py, &self.runner, |runner| runner.score(truth, answers, &options, column, each))
     }
+}
+
+#[pyfunction]
+fn list_folder(folder: PathBuf, recursive: bool) -> PyResult<(Vec<PathBuf>, Vec<PathBuf>)> {
+    embed::list_folder(&folder, recursive).map_err(exception)
 }
 
 #[pyfunction]
@@ -225,12 +185,13 @@ fn decode(
     texts: Vec<Option<PyBackedStr>>,
     boxes: Option<Boxes>,
     symbols: Option<String>,
+    offset: Option<i16>,
     solutions: bool,
 ) -> PyResult<(Boxes, Cells<'_>)> {
     let (texts, shape): (Vec<_>, _) =
         (texts.iter().map(|text| text.as_deref()).collect(), boxes.map(to_shape).transpose()?);
     let (shape, cells) =
-        py.detach(|| embed::decode_texts(&texts, shape, symbols, solutions)).map_err(exception)?;
+        py.detach(|| embed::decode_texts(&texts, shape, symbols, offset, solutions)).map_err(exception)?;
     Ok((to_boxes(shape), cells.into_pyarray(py)))
 }
 
@@ -253,5 +214,6 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(boxes_of, module)?)?;
     module.add_function(wrap_pyfunction!(decode, module)?)?;
     module.add_function(wrap_pyfunction!(lines, module)?)?;
+    module.add_function(wrap_pyfunction!(list_folder, module)?)?;
     module.add_function(wrap_pyfunction!(run_command, module)?)
 }

@@ -99,6 +99,10 @@ impl Counts {
         self.0[status as usize] += 1;
     }
 
+    pub fn count_many(&mut self, status: Status, count: u64) {
+        self.0[status as usize] += count;
+    }
+
     pub fn add(&mut self, other: &Self) {
         self.0.iter_mut().zip(other.0).for_each(|(count, more)| *count += more);
     }

@@ -1,15 +1,14 @@
 //! The flags that several commands share, and the checked settings that they become.
 
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::output::Output;
 use crate::engine::{Engine, EngineBuilder};
 use crate::error::{Error, Result};
 use crate::formats::write::WriteOptions;
-use crate::formats::{Format, ReadOptions};
+use crate::formats::{Compression, Format, Keep, ReadOptions, Size};
 use crate::grid::Shape;
-use crate::jobs::convert::Copier;
 use crate::parallel::Strategy;
 use crate::simd::{Level, Simd};
 use crate::words::quoted;
@@ -34,9 +33,9 @@ pub(super) struct ReadArgs {
     /// The format of the input
     #[arg(long, value_name = "FORMAT", value_parser = one_of!(Format))]
     from: Option<Format>,
-    /// The side of the grids
-    #[arg(long, value_name = "N")]
-    pub size: Option<usize>,
+    /// The side of the grids, or mixed if each record has its own
+    #[arg(long, value_name = "N", value_parser = str::parse::<Size>)]
+    size: Option<Size>,
     /// The rows and columns of a box, such as 2x3
     #[arg(long = "box", value_name = "RxC", value_parser = Shape::from_box_name)]
     boxes: Option<Shape>,
@@ -49,13 +48,38 @@ pub(super) struct ReadArgs {
     /// The column with the claimed solutions
     #[arg(long, value_name = "NAME")]
     solution_column: Option<String>,
+    /// Arrays hold each digit plus K, and K for a blank: 1 for tokens, -1 for digits from 0
+    #[arg(long, value_name = "K", allow_negative_numbers = true)]
+    offset: Option<i16>,
+    /// The encoding of text that is not UTF-8 and has no byte-order mark, such as windows-1252
+    #[arg(long, value_name = "NAME", value_parser = ReadOptions::encoding_named)]
+    encoding: Option<&'static encoding_rs::Encoding>,
+    /// Skip no line of words, and look for no grid inside prose
+    #[arg(long)]
+    strict: bool,
+    /// Read subfolders too, in path order
+    #[arg(short, long)]
+    recursive: bool,
+}
+
+/// For the commands that read claimed solutions.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reading (detected unless given)")]
+pub(super) struct SolutionArgs {
+    /// The claimed solutions, paired with the one input by position
+    #[arg(long, value_name = "FILE")]
+    pub solutions: Option<OsString>,
 }
 
 impl ReadArgs {
     pub fn options(&self, level: Level) -> ReadOptions {
         ReadOptions {
             from: self.from,
-            side: self.size,
+            size: self.size,
+            offset: self.offset,
+            encoding: self.encoding,
+            strict: self.strict,
+            recursive: self.recursive,
             boxes: self.boxes,
             symbols: self.symbols.clone(),
             puzzle_column: self.puzzle_column.clone(),
@@ -118,18 +142,48 @@ pub(super) struct WriteArgs {
     /// Write to this file, which appears whole or not at all
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
-    /// In CSV, do not put an apostrophe before text that a spreadsheet would run as a formula
+    /// In CSV and TSV, do not put an apostrophe before text that a spreadsheet would run as a formula
     #[arg(long)]
     keep_formulas: bool,
 }
 
-impl WriteArgs {
-    pub fn format(&self) -> Result<Format> {
-        self.to.map_or_else(|| self.output.as_deref().map_or(Ok(Format::Line), Format::for_path), Ok)
-    }
+pub(super) const KEEP_COLUMNS_HELP: &str =
+    "Keep the input's columns with their names, order and types, and each grid's spelling";
 
-    pub fn copier<'a>(&self, out: &'a mut Output, with_solutions: bool) -> Result<Copier<'a>> {
-        out.copier(WriteOptions { format: self.format()?, keep_formulas: self.keep_formulas, with_solutions })
+impl WriteArgs {
+    pub fn options(&self, keep_columns: bool, engine: &Engine) -> Result<WriteOptions> {
+        let options = write_options(self.to, self.output.as_deref(), engine)?;
+        Ok(WriteOptions { keep_columns, keep_formulas: self.keep_formulas, ..options })
+    }
+}
+
+/// The format is `to`, or what the path's extension says.
+pub(super) fn write_options(
+    to: Option<Format>,
+    path: Option<&Path>,
+    engine: &Engine,
+) -> Result<WriteOptions> {
+    let format = match (to, path) {
+        (Some(format), _) => format,
+        (None, Some(path)) => Format::for_path(path)?,
+        (None, None) => Format::Line,
+    };
+    let compression = path.and_then(Compression::for_path);
+    Ok(WriteOptions {
+        format,
+        compression,
+        keep_columns: false,
+        keep_formulas: false,
+        threads: engine.threads.count(),
+    })
+}
+
+/// What the reader must keep of each row for an output.
+pub(super) fn rows_needed(output: WriteOptions) -> Keep {
+    match (output.keep_columns, output.format) {
+        (true, format) if format.has_columns() || format == Format::Line => Keep::Everything,
+        (false, format) if format.has_columns() => Keep::OtherColumns,
+        _ => Keep::Grids,
     }
 }
 

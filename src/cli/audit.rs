@@ -2,7 +2,9 @@ use std::ffi::OsString;
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::args::{EngineArgs, ReadArgs, ReportArgs, one_of};
+use super::args::{
+    EngineArgs, KEEP_COLUMNS_HELP, ReadArgs, ReportArgs, SolutionArgs, one_of, rows_needed, write_options,
+};
 use super::console::Console;
 use super::output::Output;
 use super::render::{self, Painter};
@@ -37,7 +39,9 @@ pub(super) struct Args {
     /// The format of --clean [default: what its extension says, or line]
     #[arg(long, value_name = "FORMAT", requires = "clean", value_parser = one_of!(Format, Format::WRITTEN))]
     to: Option<Format>,
-    /// In CSV, do not put an apostrophe before text that a spreadsheet would run as a formula
+    #[arg(long, help = KEEP_COLUMNS_HELP, requires = "clean")]
+    keep_columns: bool,
+    /// In CSV and TSV, do not put an apostrophe before text that a spreadsheet would run as a formula
     #[arg(long, requires = "clean")]
     keep_formulas: bool,
     /// Write one page with charts
@@ -51,41 +55,43 @@ pub(super) struct Args {
     #[command(flatten)]
     read: ReadArgs,
     #[command(flatten)]
+    claims: SolutionArgs,
+    #[command(flatten)]
     engine: EngineArgs,
 }
 
 pub(super) fn run(args: Args) -> Result<Passed> {
     let engine = args.engine.engine(Strategy::Auto)?;
-    let format =
-        args.to.map(Ok).or(args.clean.as_deref().map(Format::for_path)).transpose()?.unwrap_or(Format::Line);
+    let writing = write_options(args.to, args.clean.as_deref(), &engine)?;
+    let writing =
+        WriteOptions { keep_columns: args.keep_columns, keep_formulas: args.keep_formulas, ..writing };
+    let format = writing.format;
+    inputs::require_one_pipe(args.inputs.iter().chain(&args.against))?;
     let options = args.read.options(engine.level);
     let other = options.for_comparing(args.against_column.clone());
-    let against =
-        (!args.against.is_empty()).then(|| inputs::sources("audit", &args.against, other)).transpose()?;
-    let sources = inputs::sources(
+    let against = (!args.against.is_empty())
+        .then(|| inputs::reader("audit", &args.against, None, other))
+        .transpose()?;
+    let reader = inputs::reader(
         "audit",
         &args.inputs,
-        ReadOptions { keep_columns: format.has_columns(), ..options },
+        args.claims.solutions.as_ref(),
+        ReadOptions { keep: rows_needed(writing), ..options },
     )?;
-    let read: Vec<_> = against.iter().chain([&sources]).collect();
-    Output::require_distinct([&args.results.output, &args.clean, &args.report])?;
+    let read: Vec<_> = against.iter().chain([&reader]).collect();
+    Output::require_distinct(&args.results.output, [&args.clean, &args.report])?;
     let mut out = Output::open(args.results.output.as_deref(), &read)?;
     let (mut clean, page) = (Output::open_if(&args.clean, &read)?, Output::open_if(&args.report, &read)?);
-    let console = Console::new(sources.total_bytes(), "record")
+    let console = Console::new(reader.total_bytes(), "record")
         .without_bar_if(out.is_terminal && (args.all || args.results.json));
 
-    let writing = WriteOptions { format, keep_formulas: args.keep_formulas, with_solutions: false };
     let mut copier = clean.as_mut().map(|file| file.copier(writing)).transpose()?;
     let (painter, mut listed, wants_page) = (Painter { colour: out.has_colour }, Vec::new(), page.is_some());
     let mut listing = console.listing(&mut out, args.all || args.results.json);
-    let job = Audit { sources, against, rate_difficulty: args.difficulty };
-    let (summary, tally) = job.run(&engine, &console, |finding| {
-        match (finding.is_clean(), &mut copier) {
-            (true, Some(copier)) => copier.copy(finding.outcome.piece, finding.outcome.index, &console)?,
-            (false, _) if wants_page && listed.len() < report::audit::MOST_FINDINGS => {
-                listed.push(describe(Painter { colour: false }, &finding));
-            }
-            _ => {}
+    let job = Audit { reader, against, rate_difficulty: args.difficulty };
+    let (summary, tally) = job.run(&engine, &console, copier.as_mut(), |finding| {
+        if !finding.is_clean() && wants_page && listed.len() < report::audit::MOST_FINDINGS {
+            listed.push(describe(Painter { colour: false }, &finding));
         }
         match (args.all || !finding.is_clean(), args.results.json) {
             (false, _) => Ok(()),

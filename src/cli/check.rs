@@ -2,7 +2,7 @@ use std::ffi::OsString;
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::args::{EngineArgs, ReadArgs, ReportArgs, one_of};
+use super::args::{EngineArgs, ReadArgs, ReportArgs, SolutionArgs, one_of};
 use super::console::Console;
 use super::output::Output;
 use super::render::Painter;
@@ -39,19 +39,26 @@ pub(super) struct Args {
     #[command(flatten)]
     read: ReadArgs,
     #[command(flatten)]
+    claims: SolutionArgs,
+    #[command(flatten)]
     engine: EngineArgs,
 }
 
 pub(super) fn run(args: Args) -> Result<Passed> {
     let engine = args.engine.engine(args.strategy)?;
-    let sources = inputs::sources("check", &args.inputs, args.read.options(engine.level))?;
-    Output::require_distinct([&args.results.output, &args.trace])?;
-    let trace = Output::open_if(&args.trace, &[&sources])?;
-    let mut out = Output::open(args.results.output.as_deref(), &[&sources])?;
+    let reader = inputs::reader(
+        "check",
+        &args.inputs,
+        args.claims.solutions.as_ref(),
+        args.read.options(engine.level),
+    )?;
+    Output::require_distinct(&args.results.output, [&args.trace])?;
+    let trace = Output::open_if(&args.trace, &[&reader])?;
+    let mut out = Output::open(args.results.output.as_deref(), &[&reader])?;
     let all = args.all || args.units;
-    let console = Console::new(sources.total_bytes(), "record")
+    let console = Console::new(reader.total_bytes(), "record")
         .without_bar_if(out.is_terminal && (all || args.results.json));
-    let job = Check::prepare(sources, args.expect)?;
+    let mut job = Check::prepare(reader, args.expect)?;
     let timeline = trace.as_ref().map(|_| job.trace(&engine)).transpose()?;
 
     let summary = if args.results.json {

@@ -9,7 +9,6 @@ use super::console::Console;
 use super::output::Output;
 use super::render::table;
 use super::{Passed, inputs};
-use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::grid::Shape;
 use crate::jobs::{self, Observer, json};
@@ -65,8 +64,8 @@ pub(super) fn run(args: Args) -> Result<Passed> {
     let options = args.read.options(level);
     let shape = options.fixed_shape()?.unwrap_or(Shape::CLASSIC);
     let threads = Threads::new(args.threads.threads)?.count();
-    let sources = args.input.map(|input| inputs::sources("compare", &[input], options)).transpose()?;
-    let inputs: Vec<_> = sources.iter().collect();
+    let reader = args.input.map(|input| inputs::reader("compare", &[input], None, options)).transpose()?;
+    let inputs: Vec<_> = reader.iter().collect();
     let extension = |path: &Option<PathBuf>| {
         path.as_ref().and_then(|path| Some(path.extension()?.to_str()?.to_lowercase()))
     };
@@ -76,14 +75,13 @@ pub(super) fn run(args: Args) -> Result<Passed> {
     {
         return Err(Error::invalid("the figures can be text, CSV or JSON Lines, and the chart SVG"));
     }
-    Output::require_distinct([&args.output, &args.chart, &args.report])?;
+    Output::require_distinct(&args.output, [&args.chart, &args.report])?;
     let mut out = Output::open(args.output.as_deref(), &inputs)?;
     let (chart, page) = (Output::open_if(&args.chart, &inputs)?, Output::open_if(&args.report, &inputs)?);
 
     const STEPS: usize = 1000;
     let console = Console::new(Some(STEPS as u64), "heat");
-    let given =
-        sources.map(|sources| jobs::load::first_grids(sources, &Engine::default(), &console)).transpose()?;
+    let given = reader.map(|reader| jobs::load::first_grids(reader, &console)).transpose()?;
     let settings = Settings {
         entrants: args.strategy,
         sweeps: args.sweep,

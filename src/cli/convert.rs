@@ -1,6 +1,6 @@
 use std::ffi::OsString;
 
-use super::args::{ReadArgs, ThreadArgs, WriteArgs};
+use super::args::{KEEP_COLUMNS_HELP, ReadArgs, SolutionArgs, ThreadArgs, WriteArgs, rows_needed};
 use super::console::Console;
 use super::output::Output;
 use super::{Passed, inputs, render};
@@ -16,19 +16,25 @@ pub(super) struct Args {
     inputs: Vec<OsString>,
     #[command(flatten)]
     write: WriteArgs,
+    #[arg(long, help = KEEP_COLUMNS_HELP, help_heading = "Writing")]
+    keep_columns: bool,
     #[command(flatten)]
     read: ReadArgs,
+    #[command(flatten)]
+    claims: SolutionArgs,
     #[command(flatten)]
     threads: ThreadArgs,
 }
 
 pub(super) fn run(args: Args) -> Result<Passed> {
-    let (engine, format) = (args.threads.builder().build()?, args.write.format()?);
-    let options = ReadOptions { keep_columns: format.has_columns(), ..args.read.options(engine.level) };
-    let sources = inputs::sources("convert", &args.inputs, options)?;
-    let mut out = Output::open(args.write.output.as_deref(), &[&sources])?;
-    let console = Console::new(sources.total_bytes(), "record").without_bar_if(out.is_terminal);
-    let summary = convert::run(sources, &engine, args.write.copier(&mut out, false)?, &console)?;
+    let engine = args.threads.builder().build()?;
+    let writing = args.write.options(args.keep_columns, &engine)?;
+    let format = writing.format;
+    let options = ReadOptions { keep: rows_needed(writing), ..args.read.options(engine.level) };
+    let reader = inputs::reader("convert", &args.inputs, args.claims.solutions.as_ref(), options)?;
+    let mut out = Output::open(args.write.output.as_deref(), &[&reader])?;
+    let console = Console::new(reader.total_bytes(), "record").without_bar_if(out.is_terminal);
+    let summary = convert::run(reader, &engine, out.copier(writing)?, &console)?;
     out.finish()?;
 
     console.clear_bar();

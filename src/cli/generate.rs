@@ -3,8 +3,8 @@ use super::args::{ThreadArgs, WriteArgs, one_of};
 use super::console::Console;
 use super::output::Output;
 use crate::error::Result;
-use crate::formats::write::Entry;
-use crate::formats::{Format, ReadOptions};
+use crate::formats::write::Outgoing;
+use crate::formats::{Format, ReadOptions, Records, Size};
 use crate::generate::{Recipe, Symmetry, random_seed};
 use crate::grid::Shape;
 use crate::jobs::Observer;
@@ -54,7 +54,7 @@ pub(super) struct Args {
 
 pub(super) fn run(mut args: Args) -> Result<Passed> {
     let Args { count, solved, first_cell, difficulty, symmetry, .. } = args;
-    let shape = ReadOptions { side: args.size, boxes: args.boxes, ..ReadOptions::default() }
+    let shape = ReadOptions { size: args.size.map(Size::Side), boxes: args.boxes, ..ReadOptions::default() }
         .fixed_shape()?
         .unwrap_or(Shape::CLASSIC);
     let recipe = Recipe {
@@ -66,20 +66,23 @@ pub(super) fn run(mut args: Args) -> Result<Passed> {
         symmetry,
     };
     args.write.to = args.write.to.or(args.json.then_some(Format::Jsonl));
-    let (engine, mut out) =
-        (args.threads.builder().build()?, Output::open(args.write.output.as_deref(), &[])?);
+    let engine = args.threads.builder().build()?;
+    let writing = args.write.options(false, &engine)?;
+    let mut out = Output::open(args.write.output.as_deref(), &[])?;
     let console = Console::new(Some(count), "grid").without_bar_if(out.is_terminal);
 
-    let mut copier = args.write.copier(&mut out, args.with_solution)?;
+    // A large puzzle takes seconds, so it is shown as soon as it is made.
+    let batch_size = if shape.side() > 9 && out.is_terminal { 1 } else { 400 };
+    let (mut copier, mut records) = (out.copier(writing)?, Records::new(shape));
     Generate { recipe, count, faulty: args.faulty.unwrap_or(0.0) }.run(&engine, &console, |made| {
-        copier.write(
-            Entry {
-                solution: args.with_solution.then_some(&made.solution),
-                ..Entry::grid(shape, &made.puzzle)
-            },
-            &console,
-        )
+        records.push(0, &made.puzzle, args.with_solution.then_some(&made.solution));
+        if records.len() == batch_size {
+            copier.encode_and_write(&Outgoing::well_formed(&records), &console)?;
+            records.clear();
+        }
+        Ok(())
     })?;
+    copier.encode_and_write(&Outgoing::well_formed(&records), &console)?;
     copier.finish()?;
     out.finish()?;
     if args.seed.is_none() {

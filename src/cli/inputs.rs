@@ -5,37 +5,59 @@ use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use crate::error::{Error, Result};
-use crate::formats::{Input, ReadOptions, Sources};
+use crate::formats::{Input, ReadOptions, Reader};
 
 pub(super) const HELP: &str = "Files, folders, - for standard input, or grids typed in place";
 /// The file name of a grid typed in place.
 pub(super) const TYPED: &str = "<argument>";
 
-/// With no argument, a piped standard input is read.
-pub(super) fn sources(command: &str, arguments: &[OsString], options: ReadOptions) -> Result<Sources> {
+/// With no argument, a piped standard input is read. `solutions` names a file of claimed solutions.
+pub(super) fn reader(
+    command: &str,
+    arguments: &[OsString],
+    solutions: Option<&OsString>,
+    options: ReadOptions,
+) -> Result<Reader> {
     if arguments.is_empty() && io::stdin().is_terminal() {
         return Err(Error::invalid(format_args!(
             "no input\n\nUsage: ninefold {command} [OPTIONS] [INPUT]...\n\n{HELP}. See 'ninefold {command} --help'."
         )));
     }
-    if arguments.iter().filter(|argument| *argument == "-").count() > 1 {
+    let piped = [OsString::from("-")];
+    let arguments = if arguments.is_empty() { &piped } else { arguments };
+    require_one_pipe(arguments.iter().chain(solutions))?;
+    let inputs = arguments.iter().map(|argument| input(argument)).collect();
+    match solutions {
+        None => Reader::new(inputs, options),
+        Some(solutions) if arguments.len() == 1 => Reader::with_solutions(inputs, input(solutions), options),
+        Some(_) => Err(Error::invalid("--solutions pairs with one input, not several")),
+    }
+}
+
+pub(super) fn require_one_pipe<'a>(arguments: impl IntoIterator<Item = &'a OsString>) -> Result<()> {
+    if arguments.into_iter().filter(|argument| *argument == "-").count() > 1 {
         return Err(Error::invalid("standard input can be read only once"));
     }
-    let piped = [OsString::from("-")];
-    Sources::new(
-        if arguments.is_empty() { &piped } else { arguments }.iter().map(|each| input(each)).collect(),
-        options,
-    )
+    Ok(())
 }
 
 fn input(argument: &OsStr) -> Input {
     match argument.to_str() {
-        Some("-") => Input::stream("-", io::stdin()),
+        Some("-") => standard_input(),
         Some(text) if is_typed_grid(text) && Path::new(text).symlink_metadata().is_err() => {
-            Input::text(TYPED, text)
+            Input::Text { name: TYPED.to_owned(), text: text.to_owned() }
         }
         _ => Input::Path(argument.into()),
     }
+}
+
+/// As a file where it can be, so that one which shrinks is noticed and threads can share it.
+fn standard_input() -> Input {
+    #[cfg(unix)]
+    if let Ok(descriptor) = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned() {
+        return Input::File { name: "-".to_owned(), file: descriptor.into() };
+    }
+    Input::stream("-", io::stdin())
 }
 
 /// Whether an argument that names no file is a grid, if a damaged one, and not a mistyped path.

@@ -65,6 +65,7 @@ const CLOSED_PIPE: u8 = 141;
 
 /// Runs the command line, the program's name first, and returns the exit status.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    quiet_parser_panics();
     let outcome = match Cli::try_parse_from(arguments) {
         Ok(cli) => dispatch(cli.command),
         Err(usage) => match usage.print() {
@@ -81,6 +82,16 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             2
         }
     }
+}
+
+/// Another crate's parser may panic on a damaged file. That is reported as an error, and only as one.
+fn quiet_parser_panics() {
+    let usual = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |info| {
+        if !crate::formats::is_in_foreign_parser() {
+            usual(info);
+        }
+    }));
 }
 
 fn dispatch(command: Command) -> Result<Passed> {

@@ -6,16 +6,19 @@ use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 use same_file::Handle;
+use tempfile::NamedTempFile;
 
 use crate::error::{Error, Result};
-use crate::formats::Sources;
-use crate::formats::write::{WriteOptions, writer};
+use crate::formats::Reader;
+use crate::formats::write::{Encoder, WriteOptions, writer};
 use crate::jobs::convert::Copier;
 use crate::words::printable;
 
 enum Target {
     Direct(Box<dyn Write + Send>),
     Atomic(AtomicWriteFile),
+    /// A temporary file, and the path that it gets at the end.
+    Renamed(NamedTempFile, PathBuf),
 }
 
 impl Write for Target {
@@ -23,6 +26,7 @@ impl Write for Target {
         match self {
             Self::Direct(out) => out.write(bytes),
             Self::Atomic(out) => out.write(bytes),
+            Self::Renamed(out, _) => out.write(bytes),
         }
     }
 
@@ -30,6 +34,7 @@ impl Write for Target {
         match self {
             Self::Direct(out) => out.flush(),
             Self::Atomic(out) => out.flush(),
+            Self::Renamed(out, _) => out.flush(),
         }
     }
 }
@@ -45,7 +50,7 @@ pub(super) struct Output {
 
 impl Output {
     /// Opens it before the long run, so that a bad path fails at once. It may not be one of the inputs.
-    pub fn open(path: Option<&Path>, inputs: &[&Sources]) -> Result<Self> {
+    pub fn open(path: Option<&Path>, inputs: &[&Reader]) -> Result<Self> {
         let Some(path) = path.filter(|path| *path != Path::new("-")) else {
             refuse_input(Handle::stdout().ok(), inputs).map_err(|error| error.at("standard output"))?;
             let is_terminal = io::stdout().is_terminal();
@@ -73,25 +78,28 @@ impl Output {
         })
     }
 
-    pub fn open_if(path: &Option<PathBuf>, inputs: &[&Sources]) -> Result<Option<Self>> {
+    pub fn open_if(path: &Option<PathBuf>, inputs: &[&Reader]) -> Result<Option<Self>> {
         if path.as_deref() == Some(Path::new("-")) {
             return Err(Error::invalid("standard output is taken by the results; name a file in place of -"));
         }
         path.as_deref().map(|path| Self::open(Some(path), inputs)).transpose()
     }
 
-    /// Two outputs with one path would leave only the one that is finished last.
-    pub fn require_distinct<const N: usize>(paths: [&Option<PathBuf>; N]) -> Result<()> {
-        let full = |path: &PathBuf| fs::canonicalize(path).or_else(|_| std::path::absolute(path));
-        let paths = paths.into_iter().flatten().map(full).collect::<io::Result<Vec<_>>>()?;
-        match paths
-            .iter()
-            .enumerate()
-            .find(|(at, path)| paths[..*at].contains(path) && !path.starts_with("/dev"))
-        {
-            Some((_, path)) => Err(Error::invalid("two outputs would be written to it").at(path.display())),
-            None => Ok(()),
+    /// Two outputs in one file would leave only the one that is finished last. `main` is standard output
+    /// unless it names a file.
+    pub fn require_distinct<const N: usize>(
+        main: &Option<PathBuf>,
+        others: [&Option<PathBuf>; N],
+    ) -> Result<()> {
+        let mut seen = Vec::from_iter(Identity::of(main.as_deref()));
+        for path in others.into_iter().flatten() {
+            let Some(identity) = Identity::of(Some(path)) else { continue };
+            if seen.contains(&identity) {
+                return Err(Error::invalid("two outputs would be written to it").at(path.display()));
+            }
+            seen.push(identity);
         }
+        Ok(())
     }
 
     /// Records written here hold users' text, which a terminal must not act on.
@@ -103,7 +111,7 @@ impl Output {
             )));
         }
         self.escapes_controls = self.is_terminal;
-        Ok(Copier::new(writer(options, self)?, options.format))
+        Ok(Copier::new(writer(options, self)?, Encoder(options)))
     }
 
     pub fn finish_with(mut self, text: &str) -> Result<()> {
@@ -113,10 +121,15 @@ impl Output {
 
     pub fn finish(mut self) -> Result<()> {
         self.flush()?;
-        if let (Target::Atomic(file), _) = self.out.into_parts() {
-            file.commit().map_err(|error| Error::from(error).at(&self.name))?;
-        }
-        Ok(())
+        let committed = match self.out.into_parts().0 {
+            Target::Direct(_) => Ok(()),
+            Target::Atomic(file) => file.commit(),
+            Target::Renamed(file, path) => file
+                .as_file()
+                .sync_all()
+                .and_then(|()| file.persist(path).map(drop).map_err(|failure| failure.error)),
+        };
+        committed.map_err(|error| Error::from(error).at(&self.name))
     }
 
     fn named(&self, error: io::Error) -> io::Error {
@@ -124,7 +137,7 @@ impl Output {
     }
 }
 
-fn open_file(path: &Path, inputs: &[&Sources]) -> Result<Target> {
+fn open_file(path: &Path, inputs: &[&Reader]) -> Result<Target> {
     if path.as_os_str().as_encoded_bytes().ends_with(b"/") {
         return Err(Error::invalid("this names a folder, not a file"));
     }
@@ -134,32 +147,72 @@ fn open_file(path: &Path, inputs: &[&Sources]) -> Result<Target> {
     match fs::metadata(path) {
         // A device or a pipe cannot be replaced, and a folder gives the right error this way.
         Ok(metadata) if !metadata.is_file() || is_descriptor => {
-            Ok(Target::Direct(Box::new(File::options().append(true).open(path)?)))
+            let file = File::options().append(true).open(path)?;
+            refuse_input(file.try_clone().and_then(Handle::from_file).ok(), inputs)?;
+            Ok(Target::Direct(Box::new(file)))
         }
         Ok(_) => {
             refuse_input(Handle::from_path(path).ok(), inputs)?;
             // Through a link, it is the target that is replaced.
-            Ok(Target::Atomic(AtomicWriteFile::open(fs::canonicalize(path)?)?))
+            open_atomic(&fs::canonicalize(path)?)
         }
         Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error.into()),
         Err(_) => match fs::read_link(path) {
             Ok(target) => open_file(&path.with_file_name("").join(target), inputs),
-            Err(_) => Ok(Target::Atomic(AtomicWriteFile::open(path)?)),
+            Err(_) => open_atomic(path),
         },
     }
 }
 
-fn refuse_input(output: Option<Handle>, inputs: &[&Sources]) -> Result<()> {
-    let Some(output) =
-        output.filter(|handle| handle.as_file().metadata().is_ok_and(|metadata| metadata.is_file()))
-    else {
-        return Ok(());
-    };
-    let files = inputs
-        .iter()
-        .flat_map(|sources| sources.paths())
-        .filter(|path| path.is_file())
-        .map(Handle::from_path);
+fn open_atomic(path: &Path) -> Result<Target> {
+    /// `AtomicWriteFile` adds 8 bytes to the name for a moment, and most file systems allow 255.
+    const LONGEST_NAME: usize = 247;
+    if path.file_name().is_none_or(|name| name.len() <= LONGEST_NAME) {
+        return Ok(Target::Atomic(AtomicWriteFile::open(path)?));
+    }
+    let path = std::path::absolute(path)?;
+    let folder = path.parent().unwrap_or(&path);
+    let file = tempfile::Builder::new().make_in(folder, |temporary| File::create_new(temporary))?;
+    if let Ok(existing) = fs::metadata(&path) {
+        file.as_file().set_permissions(existing.permissions())?;
+    }
+    Ok(Target::Renamed(file, path))
+}
+
+/// What two outputs have in common if they are one file.
+#[derive(PartialEq)]
+enum Identity {
+    Existing(Handle),
+    New(PathBuf),
+}
+
+impl Identity {
+    /// `None` for a device or a pipe, which any number of outputs may share.
+    fn of(path: Option<&Path>) -> Option<Self> {
+        let Some(path) = path.filter(|path| *path != Path::new("-")) else {
+            return Handle::stdout().ok().filter(is_regular_file).map(Self::Existing);
+        };
+        if path.exists() {
+            return path.is_file().then(|| Handle::from_path(path).ok().map(Self::Existing))?;
+        }
+        if let Ok(target) = fs::read_link(path) {
+            // A loop of links is no file, and opening it says so.
+            let is_dangling = fs::metadata(path).is_err_and(|error| error.kind() == io::ErrorKind::NotFound);
+            return is_dangling.then(|| Self::of(Some(&path.with_file_name("").join(target))))?;
+        }
+        let path = std::path::absolute(path).ok()?;
+        Some(Self::New(fs::canonicalize(path.parent()?).ok()?.join(path.file_name()?)))
+    }
+}
+
+fn is_regular_file(handle: &Handle) -> bool {
+    handle.as_file().metadata().is_ok_and(|metadata| metadata.is_file())
+}
+
+fn refuse_input(output: Option<Handle>, inputs: &[&Reader]) -> Result<()> {
+    let Some(output) = output.filter(is_regular_file) else { return Ok(()) };
+    let files =
+        inputs.iter().flat_map(|reader| reader.paths()).filter(|path| path.is_file()).map(Handle::from_path);
     if files.chain([Handle::stdin()]).flatten().any(|input| input == output) {
         return Err(Error::invalid("the output is also an input; write to another file"));
     }

@@ -6,10 +6,11 @@ use anstyle::{AnsiColor, Style};
 
 use super::inputs::TYPED;
 use crate::check::{Part, Status, Verdict};
+use crate::formats::Reads;
 use crate::formats::write::draw;
 use crate::grid::{Grid, Shape};
 use crate::jobs::solve::Answer;
-use crate::jobs::{Outcome, Reads, Summary, unit_reports};
+use crate::jobs::{Outcome, Summary, unit_reports};
 use crate::report::Table;
 use crate::solve::logic::Difficulty;
 use crate::words::{counted, grouped, list, printable, quoted};
@@ -62,7 +63,7 @@ impl Painter {
                 clashing.chain(verdict.mismatches()).map(|cell| cell.position(shape)).collect();
             text = self.marked_grid(shape, outcome.grid(verdict.part()), &marked);
         }
-        if outcome.piece.source.name != TYPED {
+        if outcome.piece.file.name != TYPED {
             text += &format!("{}: ", printable(&outcome.piece.place(outcome.index)));
         }
         text += &format!("{}\n", self.status(outcome.status()));

@@ -1,11 +1,11 @@
 use std::ffi::OsString;
 use std::io::Write;
 
-use super::args::{ReadArgs, ReportArgs, ThreadArgs};
+use super::args::{ReadArgs, ReportArgs, SolutionArgs, ThreadArgs};
 use super::console::Console;
 use super::output::Output;
 use super::{Passed, inputs, render};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::jobs::json;
 use crate::jobs::score::{self, Grade, Marks, Score};
 use crate::report::Table;
@@ -28,17 +28,18 @@ pub(super) struct Args {
     #[command(flatten)]
     read: ReadArgs,
     #[command(flatten)]
+    claims: SolutionArgs,
+    #[command(flatten)]
     threads: ThreadArgs,
 }
 
 pub(super) fn run(args: Args) -> Result<Passed> {
-    if args.truth == "-" && args.predictions == "-" {
-        return Err(Error::invalid("standard input can be read only once"));
-    }
+    inputs::require_one_pipe([&args.truth, &args.predictions].into_iter().chain(&args.claims.solutions))?;
     let engine = args.threads.builder().build()?;
     let options = args.read.options(engine.level);
-    let predictions = inputs::sources("score", &[args.predictions], options.for_answers(args.answer_column))?;
-    let truth = inputs::sources("score", &[args.truth], options)?;
+    let predictions =
+        inputs::reader("score", &[args.predictions], None, options.for_answers(args.answer_column))?;
+    let truth = inputs::reader("score", &[args.truth], args.claims.solutions.as_ref(), options)?;
     let mut out = Output::open(args.results.output.as_deref(), &[&truth, &predictions])?;
     let console = Console::new(truth.total_bytes(), "answer").without_bar_if(out.is_terminal && args.all);
     let score =

@@ -1,7 +1,7 @@
 use std::ffi::OsString;
 use std::io::Write;
 
-use super::args::{EngineArgs, ReadArgs, WriteArgs};
+use super::args::{EngineArgs, KEEP_COLUMNS_HELP, ReadArgs, WriteArgs, rows_needed};
 use super::console::Console;
 use super::output::Output;
 use super::render::Painter;
@@ -33,30 +33,34 @@ pub(super) struct Args {
     json: bool,
     #[command(flatten)]
     write: WriteArgs,
+    #[arg(long, help = KEEP_COLUMNS_HELP, help_heading = "Writing", conflicts_with_all = ["json", "explain"])]
+    keep_columns: bool,
     #[command(flatten)]
     read: ReadArgs,
     #[command(flatten)]
     engine: EngineArgs,
 }
 
-pub(super) fn run(args: Args) -> Result<Passed> {
+pub(super) fn run(mut args: Args) -> Result<Passed> {
     let engine = args.engine.engine(Strategy::Auto)?;
-    let format = if args.json { Format::Line } else { args.write.format()? };
+    // With --json the output is a report, whatever its extension.
+    args.write.to = args.write.to.or(args.json.then_some(Format::Line));
+    let writing = args.write.options(args.keep_columns, &engine)?;
+    let format = writing.format;
     if args.explain && format != Format::Line {
         return Err(Error::invalid("--explain writes text, or JSON Lines with --json"));
     }
-    if args.count.is_some() && format == Format::Npy {
-        return Err(Error::invalid("npy holds grids, so it cannot take the numbers of --count"));
+    if args.count.is_some() && matches!(format, Format::Npy | Format::Npz) {
+        return Err(Error::invalid(format_args!(
+            "{format} holds grids, so it cannot take the numbers of --count"
+        )));
     }
-    let options = ReadOptions {
-        ignore_solutions: true,
-        keep_columns: format.has_columns(),
-        ..args.read.options(engine.level)
-    };
-    let sources = inputs::sources("solve", &args.inputs, options)?;
-    let mut out = Output::open(args.write.output.as_deref(), &[&sources])?;
-    let console = Console::new(sources.total_bytes(), "puzzle").without_bar_if(out.is_terminal);
-    let job = Solve::prepare(sources, Ask { unique: args.unique, count: args.count })?;
+    let options =
+        ReadOptions { ignore_solutions: true, keep: rows_needed(writing), ..args.read.options(engine.level) };
+    let reader = inputs::reader("solve", &args.inputs, None, options)?;
+    let mut out = Output::open(args.write.output.as_deref(), &[&reader])?;
+    let console = Console::new(reader.total_bytes(), "puzzle").without_bar_if(out.is_terminal);
+    let job = Solve::prepare(reader, Ask { unique: args.unique, count: args.count })?;
 
     if args.json {
         let summary = job.run(&engine, &console, |answer| {
@@ -84,10 +88,7 @@ pub(super) fn run(args: Args) -> Result<Passed> {
             Ok(out.write_all(drawn.unwrap_or_else(|| painter.picture(outcome, 40)).as_bytes())?)
         })?
     } else {
-        let mut copier = args.write.copier(&mut out, args.count.is_none())?;
-        let summary = job.run(&engine, &console, |answer| answer.write(&mut copier, format, &console))?;
-        copier.finish()?;
-        summary
+        job.write(&engine, &console, out.copier(writing)?)?
     };
     out.finish()?;
     console.clear_bar();

@@ -1,12 +1,13 @@
 //! Grids that are already in memory.
 
-use super::{MALFORMED_CELL, Runner};
+use super::{MALFORMED_CELL, Origin, Reading, Runner};
 use crate::check::{Expect, Status};
 use crate::engine::{Ask, Entries, piece_size};
 use crate::error::{Error, Result};
-use crate::formats::{Codec, ReadOptions, Records};
+use crate::formats::{Codec, Keep, ReadOptions, Records};
 use crate::grid::{Grids, Shape, push_line};
 use crate::jobs::audit::Examined;
+use crate::jobs::{Unobserved, feed};
 use crate::parallel::Strategy;
 
 /// Borrowed cells that nobody has checked.
@@ -17,12 +18,39 @@ pub struct Arrays<'a> {
     pub solutions: Option<&'a [u8]>,
 }
 
+/// What a call judges.
+pub enum Puzzles<'a> {
+    Arrays(Arrays<'a>),
+    /// Whatever the reader reads, such as one partition of a frame.
+    Read(Origin, Box<Reading>),
+}
+
 /// What an audit needs of one puzzle: its key, its class's key and its clues.
 type Identity = (Vec<u8>, Vec<u8>, usize);
 
 impl Runner {
-    /// Runs `work` on pieces, on all threads. A piece is copied only if some cell of it is out of range.
-    fn in_pieces<T: Send>(
+    /// Runs `work` on consecutive pieces, on all threads.
+    fn in_pieces<T: Clone + Default + Send>(
+        &self,
+        puzzles: Puzzles<'_>,
+        searching: bool,
+        work: impl Fn(Entries<'_>) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let reader = match puzzles {
+            Puzzles::Arrays(arrays) => return self.in_array_pieces(arrays, searching, work),
+            Puzzles::Read(origin, reading) => reading.reader(origin, Keep::Grids)?.for_searching(searching),
+        };
+        let mut results = Vec::new();
+        let work = |records: &Records, result: &mut T| work(records.entries()).map(|done| *result = done);
+        feed(reader, &self.0, &Unobserved, work, |_, result| {
+            results.push(result.clone());
+            Ok(())
+        })?;
+        Ok(results)
+    }
+
+    /// A piece is copied only if some cell of it is out of range.
+    fn in_array_pieces<T: Send>(
         &self,
         arrays: Arrays<'_>,
         searching: bool,
@@ -67,7 +95,7 @@ impl Runner {
                 let solution = solutions.map(|cells| &cells[index * size..][..size]);
                 match checked(puzzle).and(solution.map(checked).transpose()) {
                     Ok(_) => records.push(0, puzzle, solution),
-                    Err(_) => records.push_malformed(0, String::new(), ""),
+                    Err(_) => records.push_malformed(0, String::new()),
                 }
             }
             work(records.entries())
@@ -75,17 +103,17 @@ impl Runner {
     }
 
     /// The statuses, as indices into their names.
-    pub fn check(&self, arrays: Arrays<'_>, expect: Expect) -> Result<Vec<u8>> {
+    pub fn check(&self, puzzles: Puzzles<'_>, expect: Expect) -> Result<Vec<u8>> {
         let judge = |entries: Entries<'_>| {
             Ok(codes(&self.0.judge(Strategy::Rayon, entries, expect, 0)?.rulings.statuses))
         };
-        Ok(self.in_pieces(arrays, expect.search_limit().is_some(), judge)?.concat())
+        Ok(self.in_pieces(puzzles, expect.search_limit().is_some(), judge)?.concat())
     }
 
     /// The statuses, and the solutions with zeros where there is none.
-    pub fn solve(&self, arrays: Arrays<'_>, unique: bool) -> Result<(Vec<u8>, Vec<u8>)> {
-        let blank = vec![0; arrays.shape.cell_count()];
-        let pieces = self.in_pieces(arrays, true, |entries| {
+    pub fn solve(&self, puzzles: Puzzles<'_>, unique: bool) -> Result<(Vec<u8>, Vec<u8>)> {
+        let pieces = self.in_pieces(puzzles, true, |entries| {
+            let blank = vec![0; entries.puzzles.shape.cell_count()];
             let answers = self.0.answer(entries, Ask::solution(unique))?;
             let solutions: Vec<&[u8]> =
                 (0..entries.puzzles.len()).map(|index| answers.solution(index).unwrap_or(&blank)).collect();
@@ -96,8 +124,8 @@ impl Runner {
     }
 
     /// Each status, and the identity of each puzzle that is a grid without a conflict.
-    pub fn examine(&self, arrays: Arrays<'_>, expect: Expect) -> Result<Vec<(u8, Option<Identity>)>> {
-        let pieces = self.in_pieces(arrays, true, |entries| {
+    pub fn examine(&self, puzzles: Puzzles<'_>, expect: Expect) -> Result<Vec<(u8, Option<Identity>)>> {
+        let pieces = self.in_pieces(puzzles, true, |entries| {
             let Examined { judged, comparable, keys, .. } = Examined::of(&self.0, entries, expect, false)?;
             let identity = |index| {
                 (
@@ -125,17 +153,22 @@ pub fn decode_texts(
     texts: &[Option<&str>],
     boxes: Option<Shape>,
     symbols: Option<String>,
+    offset: Option<i16>,
     solutions: bool,
 ) -> Result<(Shape, Vec<u8>)> {
     let sample: Vec<&str> =
         texts.iter().flatten().map(|text| text.trim()).filter(|text| text.len() >= 16).take(50).collect();
-    let codec = Codec::for_grids(&sample, &ReadOptions { boxes, symbols, ..ReadOptions::default() })?;
+    let codec = Codec::for_grids(&sample, &ReadOptions { boxes, symbols, offset, ..ReadOptions::default() })?;
     codec.require_decided()?;
     let size = codec.shape.cell_count();
     let (mut cells, mut grid) = (Vec::with_capacity(texts.len() * size), Vec::new());
     for text in texts {
-        let decode = |text| {
-            if solutions { codec.decode_claim(text, &mut grid) } else { codec.decode(text, &mut grid) }
+        let decode = |text: &str| {
+            if solutions && text.trim().is_empty() {
+                grid = vec![0; size];
+                return Ok(());
+            }
+            codec.decode(text, &mut grid)
         };
         match text.map(decode) {
             Some(Ok(())) => cells.extend_from_slice(&grid),

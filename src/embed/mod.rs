@@ -9,8 +9,10 @@ mod files;
 
 use std::time::Duration;
 
-pub use arrays::{Arrays, decode_texts, lines};
-pub use files::{Dataset, Origin, Reading, Request};
+pub use arrays::{Arrays, Puzzles, decode_texts, lines};
+pub use files::{Dataset, Origin, Reading, Request, list_folder};
+
+pub use crate::formats::Datum;
 
 use crate::check::{Expect, Part, Status};
 use crate::engine::Engine;
@@ -29,7 +31,8 @@ pub fn status_names() -> Vec<&'static str> {
 /// The shape that a side or a box such as `2x3` gives, if either is given.
 pub fn shape(side: Option<usize>, boxes: Option<&str>) -> Result<Option<Shape>> {
     let boxes = boxes.map(Shape::from_box_name).transpose()?;
-    crate::formats::ReadOptions { side, boxes, ..Default::default() }.fixed_shape()
+    crate::formats::ReadOptions { size: side.map(crate::formats::Size::Side), boxes, ..Default::default() }
+        .fixed_shape()
 }
 
 /// One call's threads. None outlive it, so a process can fork between calls.

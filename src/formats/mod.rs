@@ -1,65 +1,34 @@
-//! Detection, then one reader and one writer for each format.
+//! Reading and writing files. A folder uses only those above it:
 //!
-//! The seam is [`Reader`]: whatever the format, it yields [`Chunk`]s in order, and any thread can
-//! decode a chunk into [`Records`].
+//! | folder | its job |
+//! |---|---|
+//! | `source` | paths, pipes and archives become named byte streams |
+//! | `rows` | the rows of a table, with their values as they came |
+//! | `read` | one file for each standard format: bytes to rows, knowing nothing of Sudoku |
+//! | `grids` | which columns hold grids, and a field or free text to cells |
+//! | `reader` | the one [`Reader`] that every job pulls records from |
+//! | `write` | one file for each output format |
 
-mod allowance;
-mod alphabet;
-mod binary;
-mod cells;
-mod chunk;
-mod columns;
-mod field;
-mod lists;
-mod nested;
-mod open;
+mod format;
+mod grids;
+mod limits;
 mod options;
-mod records;
-pub(crate) mod replay;
-pub(crate) mod spool;
+mod read;
+mod reader;
+mod rows;
+mod source;
 #[cfg(test)]
 mod tests;
-mod text;
-mod unwrap;
 pub(crate) mod write;
 
-pub(crate) use alphabet::{Alphabet, digit_of};
-pub(crate) use cells::Codec;
-pub(crate) use chunk::{Chunk, Scratch};
-pub(crate) use field::{Field, Row};
-pub(crate) use open::{Input, Opened, Sources};
-pub(crate) use options::{Format, Layout, ReadOptions};
-pub(crate) use records::Records;
-
-use crate::error::{Error, Result};
-
-/// The most bytes in one record, after decompression.
-pub(crate) const RECORD_LIMIT: usize = 1 << 20;
-/// How deep JSON and other lists may nest.
-pub(crate) const NESTING_LIMIT: usize = 32;
-
-/// The fault of an empty line among answers.
-pub(crate) const EMPTY_ANSWER: &str = "the line is empty";
-
-fn record_too_long() -> Error {
-    Error::limit("a record is longer than the limit of 1 MiB")
-}
-
-/// One open file.
-pub(crate) trait Reader: Send {
-    /// The next stretch of about `records` records, or `None` at the end.
-    fn next_chunk(&mut self, records: usize) -> Result<Option<Chunk>>;
-
-    /// Whether chunks are cut blindly, so that one may ask for a [`rewind`](Self::rewind).
-    fn may_rewind(&self) -> bool {
-        false
-    }
-
-    /// Before the first chunk: makes sure that none will ask for a rewind.
-    fn without_spans(&mut self) {}
-
-    /// Goes back to a byte offset and reads with care from there.
-    fn rewind(&mut self, _offset: u64) -> Result<()> {
-        Ok(())
-    }
-}
+pub(crate) use format::{Compression, Format};
+pub(crate) use grids::{Codec, EMPTY_ANSWER, Layout, Records, Scratch};
+pub(crate) use limits::RECORD_LIMIT;
+pub(crate) use options::{Keep, ReadOptions, Size};
+pub(crate) use read::is_in_foreign_parser;
+pub use reader::replay;
+pub(crate) use reader::{Chunk, Cursor, DecodedChunk, FileInfo, Input, Piece, Reader, Reads};
+pub use rows::Datum;
+pub(crate) use rows::{TextRows, Value};
+pub(crate) use source::folder::Listing;
+pub(crate) use source::temporary_file;

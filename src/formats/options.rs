@@ -1,75 +1,82 @@
-//! What a user can say about a file, and what was found out about it.
+//! What a caller can say about the files to read.
 
-use super::allowance::Allowance;
+use std::str::FromStr;
+
+use encoding_rs::Encoding;
+
+use super::Format;
+use super::limits::UnpackLimit;
 use crate::error::{Error, Result};
 use crate::grid::Shape;
 use crate::simd::Level;
-use crate::words::named_enum;
+use crate::words::quoted;
 
-named_enum! {
-    /// A way to store grids.
-    pub(crate) enum Format {
-        Line = "line",
-        Blocks = "blocks",
-        Grid = "grid",
-        Csv = "csv",
-        Jsonl = "jsonl",
-        Npy = "npy",
-        Parquet = "parquet",
-        Json = "json",
-        Lists = "lists",
-        Xlsx = "xlsx",
+/// The most bytes that may wait in a temporary file, unless the caller sets a quota.
+const DEFAULT_SPOOL_QUOTA: u64 = 4 << 30;
+
+/// The side of the grids.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Size {
+    Side(usize),
+    /// Each record has its own.
+    Mixed,
+}
+
+impl FromStr for Size {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text.parse() {
+            Ok(side) => Ok(Self::Side(side)),
+            Err(_) if text == "mixed" => Ok(Self::Mixed),
+            Err(_) => Err(Error::invalid(format_args!("{} is not a side, or mixed", quoted(text)))),
+        }
     }
 }
 
-impl Format {
-    /// The formats that have a writer.
-    pub const WRITTEN: &[Self] =
-        &[Self::Line, Self::Blocks, Self::Grid, Self::Csv, Self::Jsonl, Self::Npy, Self::Parquet];
-
-    pub fn is_binary(self) -> bool {
-        matches!(self, Self::Npy | Self::Parquet | Self::Xlsx)
-    }
-
-    /// Whether other columns can be written beside the grids.
-    pub fn has_columns(self) -> bool {
-        matches!(self, Self::Csv | Self::Jsonl | Self::Parquet)
-    }
-
-    /// The format to write a file in. An extension that promises one which has no writer is an error.
-    pub fn for_path(path: &std::path::Path) -> Result<Self> {
-        match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
-            "csv" => Ok(Self::Csv),
-            "jsonl" | "ndjson" => Ok(Self::Jsonl),
-            "npy" => Ok(Self::Npy),
-            "parquet" | "pq" => Ok(Self::Parquet),
-            other @ ("json" | "tsv" | "xlsx" | "xls" | "npz" | "gz" | "zst" | "zip") => Err(Error::invalid(
-                format_args!("there is no writer for .{other} files; choose a format with --to"),
-            )),
-            _ => Ok(Self::Line),
-        }
-    }
+/// How much of the source's rows the records carry along.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Keep {
+    /// Nothing but the grids, which is fastest.
+    Grids,
+    /// The columns that hold no grid.
+    OtherColumns,
+    /// Every column, with the grids as they were spelled.
+    Everything,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct ReadOptions {
     pub from: Option<Format>,
-    pub side: Option<usize>,
+    pub size: Option<Size>,
     pub boxes: Option<Shape>,
     pub symbols: Option<String>,
     /// The symbols to take where the content leaves them open.
     pub symbols_hint: Option<String>,
     pub puzzle_column: Option<String>,
     pub solution_column: Option<String>,
-    /// Carry the other columns along, which costs an allocation for each field.
-    pub keep_columns: bool,
+    /// Arrays hold each digit plus this, and this for a blank.
+    pub offset: Option<i16>,
+    /// The encoding of text without a byte-order mark, if it is not UTF-8.
+    pub encoding: Option<&'static Encoding>,
+    /// Skip no line of words, and look for no grid inside prose.
+    pub strict: bool,
+    /// Read the subfolders of a folder too.
+    pub recursive: bool,
+    pub keep: Keep,
     /// Do not read claimed solutions, so that a damaged one does no harm.
     pub ignore_solutions: bool,
-    /// The file holds someone's answers, so an empty or garbled line keeps its place.
+    /// The file holds one answer for each puzzle of another, so an empty or garbled line keeps its place.
     pub answers: bool,
+    /// The text was given as a grid, so whatever it holds is a record.
+    pub is_one_grid: bool,
+    /// Each record takes long, so chunks should be small.
+    pub searching: bool,
     /// The most bytes that may wait in a temporary file.
     pub spool_quota: u64,
-    pub(crate) unpacking: Allowance,
+    /// Text files of at least this many bytes are cut into spans, which threads read for themselves.
+    pub spans_from: u64,
+    pub unpack_limit: UnpackLimit,
     pub level: Level,
 }
 
@@ -77,91 +84,95 @@ impl Default for ReadOptions {
     fn default() -> Self {
         Self {
             from: None,
-            side: None,
+            size: None,
             boxes: None,
             symbols: None,
             symbols_hint: None,
             puzzle_column: None,
             solution_column: None,
-            keep_columns: false,
+            offset: None,
+            encoding: None,
+            strict: false,
+            recursive: false,
+            keep: Keep::Grids,
             ignore_solutions: false,
             answers: false,
-            spool_quota: super::spool::DEFAULT_QUOTA,
-            unpacking: Allowance::new(u64::MAX),
+            is_one_grid: false,
+            searching: false,
+            spool_quota: DEFAULT_SPOOL_QUOTA,
+            spans_from: 2 << 20,
+            unpack_limit: UnpackLimit::new(u64::MAX),
             level: Level::best(),
         }
     }
 }
 
 impl ReadOptions {
+    /// The encoding with a label such as `windows-1252` or `utf-16le`.
+    pub fn encoding_named(label: &str) -> Result<&'static Encoding> {
+        Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
+            Error::invalid(format_args!("{} is not an encoding such as windows-1252", quoted(label)))
+        })
+    }
+
+    pub fn is_mixed(&self) -> bool {
+        self.size == Some(Size::Mixed)
+    }
+
     /// The shape that `--size`, `--box` or `--symbols` fix, if they agree.
     pub fn fixed_shape(&self) -> Result<Option<Shape>> {
-        let by_symbols = self.symbols.as_ref().map(|symbols| symbols.chars().count());
-        let sides =
-            [("--size", self.side), ("--box", self.boxes.map(Shape::side)), ("--symbols", by_symbols)];
-        let mut given = sides.into_iter().filter_map(|(flag, side)| Some((flag, side?)));
-        let Some((flag, side)) = given.next() else { return Ok(None) };
-        if let Some((other, differs)) = given.find(|&(_, other)| other != side) {
+        let mut sides = Vec::new();
+        if let Some(Size::Side(side)) = self.size {
+            sides.push(("--size", side));
+        }
+        if let Some(boxes) = self.boxes {
+            sides.push(("--box", boxes.side()));
+        }
+        if let Some(symbols) = &self.symbols {
+            sides.push(("--symbols", symbols.chars().count()));
+        }
+        let Some(&(flag, side)) = sides.first() else { return Ok(None) };
+        if self.is_mixed() {
+            return Err(Error::invalid(format_args!("{flag} gives side {side}, but --size is mixed")));
+        }
+        if let Some((other_flag, other_side)) = sides.iter().find(|(_, other)| *other != side) {
             return Err(Error::invalid(format_args!(
-                "{flag} gives side {side}, but {other} gives {differs}"
+                "{flag} gives side {side}, but {other_flag} gives {other_side}"
             )));
         }
-        self.boxes.map_or_else(|| Shape::new(side).map_err(|error| error.at(flag)), Ok).map(Some)
+        match self.boxes {
+            Some(boxes) => Ok(Some(boxes)),
+            None => Shape::new(side).map(Some).map_err(|error| error.at(flag)),
+        }
     }
 
     /// Without what is about one file's format and columns.
-    fn of_grids_alone(&self) -> Self {
-        Self { from: None, puzzle_column: None, solution_column: None, ..self.clone() }
+    fn for_another_file(&self) -> Self {
+        Self { from: None, puzzle_column: None, solution_column: None, keep: Keep::Grids, ..self.clone() }
     }
 
     /// For the set that an audit compares against, which is often of another format.
     pub fn for_comparing(&self, column: Option<String>) -> Self {
-        Self { ignore_solutions: true, puzzle_column: column, ..self.of_grids_alone() }
+        Self { ignore_solutions: true, puzzle_column: column, ..self.for_another_file() }
     }
 
+    /// For a file with one answer or solution for each puzzle of another.
     pub fn for_answers(&self, column: Option<String>) -> Self {
-        Self {
-            answers: true,
-            ignore_solutions: column.is_some(),
-            puzzle_column: column,
-            ..self.of_grids_alone()
-        }
+        Self { answers: true, ignore_solutions: false, solution_column: column, ..self.for_another_file() }
     }
 
     /// Limits what all the files read with these options may unpack to.
     pub fn unpacking_at_most(self, bytes: u64) -> Self {
-        Self { unpacking: Allowance::new(bytes), ..self }
+        Self { unpack_limit: UnpackLimit::new(bytes), ..self }
     }
 
-    pub fn names_columns(&self) -> bool {
-        self.puzzle_column.is_some() || self.solution_column.is_some()
-    }
-}
-
-/// How a file is read. This is decided once, from its beginning, and shown in the summary.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Layout {
-    pub format: Format,
-    pub shape: Shape,
-    /// The symbols for 1, 2, 3 and so on, unless cells are plain numbers.
-    pub symbols: Option<String>,
-    pub puzzle_column: Option<String>,
-    pub solution_column: Option<String>,
-    pub has_other_columns: bool,
-    /// The number of records that a header promises.
-    pub promised: Option<u64>,
-}
-
-impl Layout {
-    pub fn new(format: Format, codec: &super::Codec) -> Self {
-        Self {
-            format,
-            shape: codec.shape,
-            symbols: codec.alphabet.symbols(),
-            puzzle_column: None,
-            solution_column: None,
-            has_other_columns: false,
-            promised: None,
+    /// A flag that names a column, if one is given.
+    pub fn column_flag(&self) -> Option<&'static str> {
+        match (&self.puzzle_column, &self.solution_column) {
+            (Some(_), _) => Some("--puzzle-column"),
+            (None, Some(_)) if self.answers => Some("--answer-column"),
+            (None, Some(_)) => Some("--solution-column"),
+            (None, None) => None,
         }
     }
 }

@@ -1,60 +1,76 @@
-//! The `convert` job, and the copying of records that other jobs share.
+//! The `convert` job, and the writing of records that other jobs share.
 
 use std::time::Instant;
 
 use super::check::POOLED;
-use super::{Feed, Observer, Piece, Summary};
+use super::{NoteLog, Observer, Summary, feed};
 use crate::check::{Counts, Status};
 use crate::engine::Engine;
 use crate::error::Result;
-use crate::formats::write::{Entry, Writer};
-use crate::formats::{Format, Sources};
+use crate::formats::write::{Encoded, Encoder, Outgoing, Writer};
+use crate::formats::{Format, Reader, Records};
+use crate::grid::Shape;
 
-/// Writes records as they were read, and says once what the format has no room for.
+/// Writes records, and says once what the format has no room for.
 pub(crate) struct Copier<'a> {
+    pub encoder: Encoder,
     writer: Box<dyn Writer + 'a>,
-    format: Format,
-    noted_solution: bool,
-
-    noted_boxes: bool,
-    noted_mixture: bool,
     /// The first record's shape, and whether it has a solution.
-    first: Option<(crate::Shape, bool)>,
+    first: Option<(Shape, bool)>,
+    noted: Vec<String>,
 }
 
 impl<'a> Copier<'a> {
-    pub fn new(writer: Box<dyn Writer + 'a>, format: Format) -> Self {
-        Self { writer, format, noted_solution: false, noted_boxes: false, noted_mixture: false, first: None }
+    pub fn new(writer: Box<dyn Writer + 'a>, encoder: Encoder) -> Self {
+        Self { encoder, writer, first: None, noted: Vec::new() }
     }
 
-    pub fn write(&mut self, entry: Entry<'_>, observer: &dyn Observer) -> Result<()> {
-        let format = self.format;
-        let once = |noted: &mut bool, lost: bool, note: &dyn Fn() -> String| {
-            if lost && !std::mem::replace(noted, true) {
-                observer.note(&note());
-            }
-        };
-        let loses_solution = entry.solution.is_some() && !format.has_columns() && format != Format::Line;
-        once(&mut self.noted_solution, loses_solution, &|| {
-            format!("{format} holds one grid a record, so solutions are dropped")
-        });
-        let unusual =
-            entry.shape.side() != 9 && crate::Shape::new(entry.shape.side()).ok() != Some(entry.shape);
-        once(&mut self.noted_boxes, unusual, &|| {
-            format!("the output does not record its boxes; read it with --box {}", entry.shape.box_name())
-        });
-        self.writer.write(entry)
-    }
-
-    pub fn copy(&mut self, piece: Piece<'_>, index: usize, observer: &dyn Observer) -> Result<()> {
-        let records = piece.records;
-        let entry = Entry::grid(records.shape, records.grids().get(index));
-        let kind = (records.shape, records.claim(index).is_some());
-        if *self.first.get_or_insert(kind) != kind && !std::mem::replace(&mut self.noted_mixture, true) {
-            let fault = "from here the output mixes sizes, or records with and without a solution, and will not read back whole";
-            observer.note(&format!("{}: {fault}", piece.place(index)));
+    /// Writes what `solve` found.
+    pub fn write_results(&mut self, encoded: &Encoded, observer: &dyn Observer) -> Result<()> {
+        if let Some(shape) = encoded.shape.filter(|shape| Shape::new(shape.side()).ok() != Some(*shape)) {
+            let note =
+                format!("the output does not record its boxes; read it with --box {}", shape.box_name());
+            self.note_once(note, observer);
         }
-        self.write(Entry { solution: records.claim(index), others: records.row(index), ..entry }, observer)
+        self.writer.write(encoded)
+    }
+
+    /// Writes records as they were read or made.
+    pub fn write(&mut self, encoded: &Encoded, observer: &dyn Observer) -> Result<()> {
+        let format = self.encoder.0.format;
+        if encoded.solutions > 0 && !format.has_solutions() {
+            self.note_once(format!("{format} holds one grid a record, so solutions are dropped"), observer);
+        }
+        if let Some(shape) = encoded.shape {
+            let (first_shape, first_is_paired) = *self.first.get_or_insert((shape, encoded.solutions > 0));
+            if shape != first_shape {
+                self.note_once("the output mixes sizes; read it with --size mixed".to_owned(), observer);
+            }
+            let expected = if first_is_paired { encoded.count } else { 0 };
+            if encoded.solutions != expected && format.has_solutions() {
+                let note = "the output mixes records with and without a solution; those without may read back as incomplete";
+                self.note_once(note.to_owned(), observer);
+            }
+        }
+        self.write_results(encoded, observer)
+    }
+
+    /// Encodes on this thread, for a job that only knows in order what to write.
+    pub fn encode_and_write(&mut self, outgoing: &Outgoing<'_>, observer: &dyn Observer) -> Result<()> {
+        let mut encoded = Encoded::default();
+        self.encoder.encode(outgoing, &mut encoded)?;
+        self.write(&encoded, observer)
+    }
+
+    fn note_once(&mut self, note: String, observer: &dyn Observer) {
+        if !self.noted.contains(&note) {
+            observer.note(&note);
+            self.noted.push(note);
+        }
+    }
+
+    pub fn format(&self) -> Format {
+        self.encoder.0.format
     }
 
     pub fn finish(self) -> Result<()> {
@@ -64,32 +80,24 @@ impl<'a> Copier<'a> {
 
 /// Malformed records are reported and left out. The rest count as valid, as no rule is checked.
 pub(crate) fn run(
-    sources: Sources,
+    reader: Reader,
     engine: &Engine,
     mut copier: Copier<'_>,
     observer: &dyn Observer,
 ) -> Result<Summary> {
-    let (started, mut counts) = (Instant::now(), Counts::default());
-    let reads = Feed::new(sources, false).run(
-        engine,
-        observer,
-        |_| Ok(()),
-        |piece, ()| {
-            for index in 0..piece.records.len() {
-                let damage = piece.records.damage(index);
-                counts.count(if damage.is_some() { Status::Malformed } else { Status::Valid });
-                match damage {
-                    Some(damage) => observer.note(&format!(
-                        "{}: malformed, left out: {}",
-                        piece.place(index),
-                        damage.message
-                    )),
-                    None => copier.copy(piece, index, observer)?,
-                }
-            }
-            Ok(())
-        },
-    )?;
+    let (started, log, encoder) = (Instant::now(), NoteLog::new(observer), copier.encoder);
+    let mut counts = Counts::default();
+    let encode =
+        |records: &Records, encoded: &mut Encoded| encoder.encode(&Outgoing::well_formed(records), encoded);
+    let reads = feed(reader, engine, &log, encode, |piece, encoded| {
+        for &index in &piece.records.malformed {
+            let fault = piece.records.fault(index).unwrap_or_default();
+            log.note(&format!("{}: malformed, left out: {fault}", piece.place(index)));
+        }
+        counts.count_many(Status::Malformed, piece.records.malformed.len() as u64);
+        counts.count_many(Status::Valid, encoded.count as u64);
+        copier.write(encoded, &log)
+    })?;
     copier.finish()?;
-    Ok(Summary { counts, strategy: POOLED, elapsed: started.elapsed(), reads })
+    Ok(Summary { counts, strategy: POOLED, elapsed: started.elapsed(), reads, notes: log.into_notes() })
 }

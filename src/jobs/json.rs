@@ -8,9 +8,9 @@ use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Map, Value, json};
 
 use super::solve::Answer;
-use super::summary::Reads;
 use super::{Outcome, Summary, UnitReport, unit_reports};
 use crate::check::{Conflict, Status, Verdict};
+use crate::formats::Reads;
 pub(crate) use crate::formats::write::{rows, write_line};
 use crate::grid::{Cell, Shape};
 use crate::solve::logic::Step;
@@ -115,7 +115,7 @@ impl<'a> RecordJson<'a> {
         let units_of =
             (with_units && message.is_none()).then(|| (outcome.shape(), outcome.grid(verdict.part())));
         Self {
-            file: Some(&piece.source.name),
+            file: Some(&piece.file.name),
             record: piece.number(outcome.index),
             line: piece.line(outcome.index),
             message,
@@ -149,6 +149,7 @@ pub(crate) fn summary(summary: &Summary) -> Map<String, Value> {
     fields.extend(summary.counts.iter().map(|(status, count)| (status.name().to_owned(), count.into())));
     fields.insert("strategy".into(), summary.strategy.name().into());
     fields.insert("read".into(), reads(&summary.reads));
+    fields.insert("notes".into(), summary.notes.clone().into());
     fields
 }
 

@@ -1,9 +1,8 @@
 //! Reads grids into memory.
 
-use super::{Feed, Observer, Piece, Unobserved};
-use crate::engine::Engine;
-use crate::error::{Error, ErrorKind, Result};
-use crate::formats::{Codec, Input, ReadOptions, Sources, digit_of};
+use super::Observer;
+use crate::error::{Error, Result};
+use crate::formats::{Codec, Cursor, Input, ReadOptions, Reader};
 use crate::grid::{Batch, Grid, Shape};
 use crate::words::{counted, grouped};
 
@@ -11,43 +10,30 @@ use crate::words::{counted, grouped};
 const MOST_CELLS: usize = 16_384 * 81;
 
 /// The first grids of some files, which must have one shape. Malformed records are left out.
-pub(crate) fn first_grids(sources: Sources, engine: &Engine, observer: &dyn Observer) -> Result<Batch> {
+pub(crate) fn first_grids(reader: Reader, observer: &dyn Observer) -> Result<Batch> {
+    let mut cursor = Cursor::new(reader);
     let (mut shape, mut cells, mut malformed) = (None, Vec::new(), 0);
-    let read = Feed::new(sources, false).run(
-        engine,
-        &Unobserved,
-        |_| Ok(()),
-        |piece, ()| {
-            let grids = piece.records.grids();
-            if shape.is_none() && piece.records.claims().is_some() {
-                observer.note("only the puzzles are used, not their solutions");
-            }
-            grids
-                .require_shape(*shape.get_or_insert(grids.shape))
-                .map_err(|error| error.at(piece.place(0)))?;
-            for (index, grid) in grids.iter().enumerate() {
-                if cells.len() >= MOST_CELLS {
-                    observer.note(&format!(
-                        "only the first {} grids are used",
-                        grouped((cells.len() / grid.len()) as u64)
-                    ));
-                    return Err(Error::new(ErrorKind::Cancelled, "enough grids"));
-                }
-                match piece.records.damage(index) {
-                    Some(damage) if malformed == 0 => {
-                        observer.note(&format!("{}: {}", piece.place(index), damage.message))
-                    }
-                    Some(_) => {}
-                    None => cells.extend_from_slice(grid),
-                }
-                malformed += u64::from(piece.records.damage(index).is_some());
-            }
-            Ok(())
-        },
-    );
-    if let Some(error) = read.err().filter(|error| error.kind() != ErrorKind::Cancelled) {
-        return Err(error);
+    while let Some((piece, index)) = cursor.next(None)? {
+        let grids = piece.records.grids();
+        if shape.is_none() && piece.records.claims().is_some() {
+            observer.note("only the puzzles are used, not their solutions");
+        }
+        grids
+            .require_shape(*shape.get_or_insert(grids.shape))
+            .map_err(|error| error.at(piece.place(index)))?;
+        if cells.len() >= MOST_CELLS {
+            let used = grouped((cells.len() / grids.shape.cell_count()) as u64);
+            observer.note(&format!("only the first {used} grids are used"));
+            break;
+        }
+        match piece.records.fault(index) {
+            Some(fault) if malformed == 0 => observer.note(&format!("{}: {fault}", piece.place(index))),
+            Some(_) => {}
+            None => cells.extend_from_slice(grids.get(index)),
+        }
+        malformed += u64::from(piece.records.fault(index).is_some());
     }
+    cursor.reader.ledger.take_notes().iter().for_each(|note| observer.note(note));
     if malformed > 0 {
         observer.note(&format!("{} left out", counted(malformed, "malformed record")));
     }
@@ -66,25 +52,19 @@ pub(crate) fn one_record(text: String, boxes: Option<Shape>) -> Result<(Grid, Op
     }
     // Text can spell the start of an archive, but a grid is never packed.
     let options = ReadOptions { boxes, spool_quota: 0, ..ReadOptions::default() }.unpacking_at_most(0);
-    let (engine, mut found) = (Engine::builder().threads(1).build()?, None);
-    let take = |piece: Piece<'_>, (): &()| {
-        let (records, grid) = (piece.records, |cells| Grid::trusted(piece.records.shape, cells));
-        if let Some(&index) = records.malformed.first() {
-            return Err(Error::invalid(records.damage(index).map_or("", |damage| &damage.message)));
+    let mut cursor =
+        Cursor::new(Reader::new(vec![Input::Text { name: "the text".to_owned(), text }], options)?);
+    let mut found = None;
+    while let Some((piece, index)) = cursor.next(None)? {
+        let records = piece.records;
+        if let Some(fault) = records.fault(index) {
+            return Err(Error::invalid(fault));
         }
-        let earlier = found.replace((grid(records.grids().get(0)), records.claim(0).map(grid)));
-        if earlier.is_some() || records.len() > 1 {
-            Err(Error::invalid("there is more than one grid in the text"))
-        } else {
-            Ok(())
+        let grid = |cells| Grid::trusted(records.shape, cells);
+        if found.replace((grid(records.grids().get(index)), records.claim(index).map(grid))).is_some() {
+            return Err(Error::invalid("there is more than one grid in the text"));
         }
-    };
-    Feed::new(Sources::new(vec![Input::text("the text", text)], options)?, false).run(
-        &engine,
-        &Unobserved,
-        |_| Ok(()),
-        take,
-    )?;
+    }
     found.ok_or_else(|| Error::invalid("there is no grid in the text"))
 }
 
@@ -99,8 +79,7 @@ pub(crate) fn from_rows(rows: &[Vec<f64>], boxes: Option<Shape>) -> Result<Grid>
             rows[at].len()
         )));
     }
-    let digit = |(before, &number): (usize, &f64)| {
-        digit_of(number, side).ok_or_else(|| Error::invalid(codec.bad_cell(&number.to_string(), before)))
-    };
-    Grid::new(shape, &rows.iter().flatten().enumerate().map(digit).collect::<Result<Vec<u8>>>()?)
+    let mut cells = Vec::new();
+    codec.decode_numbers(&rows.concat(), &mut cells).map_err(Error::invalid)?;
+    Grid::new(shape, &cells)
 }

@@ -12,9 +12,9 @@ pub(crate) mod score;
 pub(crate) mod solve;
 mod summary;
 
-pub(crate) use feed::{Feed, Piece, Source};
+pub(crate) use feed::{feed, no_work};
 pub(crate) use outcome::{Outcome, UnitReport, unit_reports};
-pub(crate) use summary::{Reads, Summary};
+pub(crate) use summary::{NoteLog, Summary};
 
 /// Hears what a job has to say beside its results.
 pub(crate) trait Observer: Sync {

@@ -1,5 +1,5 @@
-use super::Piece;
 use crate::check::{Part, Rulings, Status, UnitTable, Verdict};
+use crate::formats::Piece;
 use crate::grid::{Shape, Unit};
 
 /// One record and the ruling on it.
@@ -44,7 +44,7 @@ impl<'a> Outcome<'a> {
 
     /// Why the record is malformed.
     pub fn message(&self) -> Option<&'a str> {
-        self.piece.records.damage(self.index).map(|damage| damage.message.as_str())
+        self.piece.records.fault(self.index)
     }
 
     pub fn verdict(&self) -> Verdict {

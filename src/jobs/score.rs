@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value, json};
 
-use super::{Feed, Observer, Outcome, Piece, Reads, Source};
+use super::{NoteLog, Observer, Outcome, feed};
 use crate::check::{Expect, Status};
 use crate::engine::{Engine, Entries, Judged};
 use crate::error::{Error, Result};
-use crate::formats::{EMPTY_ANSWER, Format, Layout, Opened, Records, Scratch, Sources};
-use crate::grid::Grids;
+use crate::formats::{Cursor, EMPTY_ANSWER, Format, Layout, Piece, Reader, Reads, Records};
+use crate::grid::{Grids, Shape};
 use crate::parallel::Strategy;
 use crate::words::counted;
 
@@ -85,6 +85,7 @@ pub(crate) struct Score {
     pub total: Marks,
     pub by_clues: BTreeMap<usize, Marks>,
     pub reads: Reads,
+    pub notes: Vec<String>,
 }
 
 impl Score {
@@ -96,82 +97,47 @@ impl Score {
             self.by_clues.iter().map(|(&clues, marks)| marks.json(one("clues", clues.into()))).collect(),
         );
         fields.insert("read".into(), super::json::reads(&self.reads));
+        fields.insert("notes".into(), self.notes.clone().into());
         fields
     }
 }
 
-/// The answers, taken one at a time.
-struct Answers {
-    sources: Sources,
-    file: Option<Opened>,
-    records: Records,
-    next: usize,
-    lines_before: u64,
-    reads: Reads,
-}
-
 struct Answer {
     line: Option<u64>,
+    /// It is the first of a file of lines, and a header stands above it.
+    follows_header: bool,
     /// The puzzle that the file gives beside it.
     puzzle: Option<Vec<u8>>,
     /// The grid, or why there is none.
     cells: std::result::Result<Vec<u8>, String>,
 }
 
-impl Answers {
-    /// Answers are read with the shape and the symbols of the truth.
-    fn next(&mut self, truth: &Layout) -> Result<Option<Answer>> {
-        while self.next == self.records.len() {
-            if !self.read_on(truth)? {
-                return Ok(None);
-            }
+/// The next answer, for a puzzle of `shape`. Answers are read with the shape and the symbols of the truth.
+fn next_answer(answers: &mut Cursor, truth: &Layout, shape: Shape) -> Result<Option<Answer>> {
+    let Some((piece, index)) = answers.next(Some(truth))? else { return Ok(None) };
+    let records = piece.records;
+    let cells = match (records.fault(index), records.claim(index)) {
+        (Some(fault), _) => Err(fault.to_owned()),
+        (None, Some(claim)) if claim.iter().all(|&cell| cell == 0) => Err("the solution is empty".to_owned()),
+        (None, _) if records.shape != shape => {
+            Err(format!("the answer is {}, but its puzzle is {shape}", records.shape))
         }
-        let (records, index) = (&self.records, self.next);
-        self.next += 1;
-        let cells = match (records.damage(index), records.claim(index)) {
-            (Some(damage), _) => Err(damage.message.clone()),
-            (None, Some(claim)) if claim.iter().all(|&cell| cell == 0) => {
-                Err("the answer is empty".to_owned())
-            }
-            (None, _) if records.shape != truth.shape => {
-                Err(format!("the answer is {}, but its puzzle is {}", records.shape, truth.shape))
-            }
-            (None, claim) => Ok(claim.unwrap_or(records.grids().get(index)).to_vec()),
-        };
-        let puzzle = records.claim(index).map(|_| records.grids().get(index).to_vec());
-        Ok(Some(Answer {
-            puzzle,
-            line: Some(records.lines[index]).filter(|&line| line > 0).map(|line| self.lines_before + line),
-            cells,
-        }))
-    }
-
-    fn read_on(&mut self, truth: &Layout) -> Result<bool> {
-        self.lines_before += self.records.lines_read;
-        (self.records, self.next) = (Records::default(), 0);
-        let Some(file) = &mut self.file else {
-            self.sources.read_like(truth);
-            (self.file, self.lines_before) = (self.sources.open_next()?, 0);
-            self.file.iter().for_each(|file| self.reads.add(&Source::of(file), 0));
-            return Ok(self.file.is_some());
-        };
-        // From one thread, a careful read is as quick as spans are.
-        file.reader.without_spans();
-        let Some(chunk) = file.reader.next_chunk(1000).map_err(|error| error.at(&file.name))? else {
-            self.file = None;
-            return Ok(true);
-        };
-        chunk.decode(&mut Scratch::default(), &mut self.records).map_err(|error| error.at(&file.name))?;
-        let placed = |(line, error): (u64, Error)| {
-            Err(error.at(format_args!("{}:{}", file.name, self.lines_before + line)))
-        };
-        self.records.error.take().map_or(Ok(true), placed)
-    }
+        (None, claim) => Ok(claim.unwrap_or(records.grids().get(index)).to_vec()),
+    };
+    let line = piece.line(index);
+    Ok(Some(Answer {
+        line,
+        follows_header: piece.number(index) == 1
+            && line == Some(2)
+            && piece.file.layout.format == Format::Line,
+        puzzle: records.claim(index).map(|_| records.grids().get(index).to_vec()),
+        cells,
+    }))
 }
 
 fn require_valid(piece: Piece<'_>, judged: &Judged) -> Result<()> {
     if let Some(index) = (0..piece.records.len())
-        .find(|&at| piece.records.claim(at).is_none() && piece.records.damage(at).is_none())
+        .find(|&at| piece.records.claim(at).is_none() && piece.records.fault(at).is_none())
     {
         return Err(Error::invalid("the truth has no solution for this puzzle").at(piece.place(index)));
     }
@@ -194,87 +160,123 @@ fn marks(puzzle: &[u8], reference: &[u8], answer: &[u8], status: Status) -> Mark
     }
 }
 
+/// Pairs the truth with the answers, and adds up the marks.
+struct Grader<'a> {
+    engine: &'a Engine,
+    observer: &'a dyn Observer,
+    answers: Cursor,
+    score: Score,
+    puzzles: u64,
+    /// That of the last file of the truth.
+    layout: Option<Layout>,
+    is_out_of_step: bool,
+}
+
+impl Grader<'_> {
+    fn grade(&mut self, piece: Piece<'_>, sink: &mut impl FnMut(Grade<'_>) -> Result<()>) -> Result<()> {
+        let (records, layout) = (piece.records, self.layout.insert(piece.file.layout.clone()));
+        self.puzzles += records.len() as u64;
+        let mut given = Vec::new();
+        while given.len() < records.len()
+            && let Some(answer) = next_answer(&mut self.answers, layout, records.shape)?
+        {
+            given.push(answer);
+        }
+        self.pass_on_notes();
+        let blank = vec![0; records.shape.cell_count()];
+        let cells: Vec<u8> =
+            given.iter().flat_map(|answer| answer.cells.as_deref().unwrap_or(&blank)).copied().collect();
+        let grids = Grids::new(records.shape, &cells);
+        let pairs = Entries::pairs(records.grids().slice(0..given.len()), grids)?;
+        let statuses = self.engine.judge(Strategy::Rayon, pairs, Expect::Consistent, 0)?.rulings.statuses;
+        for (index, answer) in given.iter().enumerate() {
+            let puzzle = records.grids().get(index);
+            let message = answer.cells.as_ref().err().map(String::as_str);
+            let status = if message.is_some() { Status::Malformed } else { statuses[index] };
+            let marks = marks(puzzle, records.claim(index).unwrap_or(&blank), grids.get(index), status);
+            let clues = super::clue_count(puzzle);
+            self.score.total.add(&marks);
+            self.score.by_clues.entry(clues).or_default().add(&marks);
+            self.note_doubts(answer, puzzle);
+            sink(Grade {
+                record: self.score.total.records,
+                line: answer.line,
+                clues,
+                status,
+                message,
+                marks,
+            })?;
+        }
+        Ok(())
+    }
+
+    fn pass_on_notes(&mut self) {
+        self.answers.reader.ledger.take_notes().iter().for_each(|note| self.observer.note(note));
+    }
+
+    fn note_doubts(&mut self, answer: &Answer, puzzle: &[u8]) {
+        if !self.is_out_of_step && answer.puzzle.as_ref().is_some_and(|own| own != puzzle) {
+            self.is_out_of_step = true;
+            let number = self.score.total.records;
+            self.observer.note(&format!(
+                "answer {number} comes with another puzzle than the truth's; answers are paired by position"
+            ));
+        }
+        if answer.follows_header {
+            self.observer.note("the first line of the answers is one word, and is taken as a header");
+        }
+    }
+
+    /// Reads the rest of the answers, of which there must be none.
+    fn require_equal_counts(&mut self) -> Result<()> {
+        let mut count = self.score.total.records;
+        while let Some((piece, index)) = self.answers.next(self.layout.as_ref())? {
+            // Empty lines after the last answer are the end of the file, not more answers.
+            let is_empty_line = piece.records.fault(index) == Some(EMPTY_ANSWER)
+                && matches!(piece.file.layout.format, Format::Line | Format::Jsonl);
+            if !is_empty_line {
+                count = self.answers.count;
+            }
+        }
+        self.pass_on_notes();
+        if count != self.puzzles {
+            let (puzzles, answers) = (counted(self.puzzles, "puzzle"), counted(count, "answer"));
+            return Err(Error::invalid(format_args!(
+                "there are {puzzles} but {answers}, so they cannot be paired"
+            )));
+        }
+        Ok(())
+    }
+}
+
 /// `predictions` must be opened for answers. `sink` gets every grade, in order.
 pub(crate) fn run(
-    truth: Sources,
-    predictions: Sources,
+    truth: Reader,
+    predictions: Reader,
     engine: &Engine,
     observer: &dyn Observer,
     mut sink: impl FnMut(Grade<'_>) -> Result<()> + Send,
 ) -> Result<Score> {
-    let mut answers = Answers {
-        sources: predictions,
-        file: None,
-        records: Records::default(),
-        next: 0,
-        lines_before: 0,
-        reads: Reads::default(),
-    };
-    let (mut score, mut puzzles, mut layout, mut out_of_step) = (Score::default(), 0, None, false);
-    let judge = |entries: Entries<'_>| engine.judge(Strategy::Rayon, entries, Expect::Consistent, 0);
-    let reads = Feed::new(truth, false).run(
+    let log = NoteLog::new(observer);
+    let mut grader = Grader {
         engine,
-        observer,
-        |records| judge(records.entries()),
-        |piece, judged| {
-            require_valid(piece, judged)?;
-            let (records, layout) = (piece.records, layout.insert(piece.source.layout.clone()));
-            puzzles += records.len() as u64;
-            let given = std::iter::from_fn(|| answers.next(layout).transpose())
-                .take(records.len())
-                .collect::<Result<Vec<_>>>()?;
-            let blank = vec![0; records.shape.cell_count()];
-            let cells = given
-                .iter()
-                .map(|answer| answer.cells.as_deref().unwrap_or(&blank))
-                .collect::<Vec<_>>()
-                .concat();
-            let grids = Grids::new(records.shape, &cells);
-            let statuses =
-                judge(Entries::pairs(records.grids().slice(0..given.len()), grids)?)?.rulings.statuses;
-            for (index, answer) in given.iter().enumerate() {
-                let (puzzle, message) =
-                    (records.grids().get(index), answer.cells.as_ref().err().map(String::as_str));
-                let status = if message.is_some() { Status::Malformed } else { statuses[index] };
-                let (marks, clues) = (
-                    marks(puzzle, records.claim(index).unwrap_or(&blank), grids.get(index), status),
-                    super::clue_count(puzzle),
-                );
-                score.total.add(&marks);
-            if answer.puzzle.as_ref().is_some_and(|own| own != puzzle) && !std::mem::replace(&mut out_of_step, true) {
-                let number = score.total.records;
-                observer.note(&format!("answer {number} comes with another puzzle than the truth's; answers are paired by position"));
-            }
-            if score.total.records == 1 && answer.line == Some(2) && answers.reads.0[0].layout.format == Format::Line {
-                observer.note("the first line of the answers is one word, and is taken as a header");
-            }
-                score.by_clues.entry(clues).or_default().add(&marks);
-                sink(Grade {
-                    record: score.total.records,
-                    line: answer.line,
-                    clues,
-                    status,
-                    message,
-                    marks,
-                })?;
-            }
-            Ok(())
-        },
-    )?;
-
-    // Empty lines after the last answer are the end of the file, not more answers.
-    let (mut count, mut seen) = (score.total.records, score.total.records);
-    while let Some(answer) = layout.as_ref().map(|layout| answers.next(layout)).transpose()?.flatten() {
-        seen += 1;
-        count = if answer.cells.is_err_and(|fault| fault == EMPTY_ANSWER) { count } else { seen };
-    }
-    if count != puzzles {
-        return Err(Error::invalid(format_args!(
-            "there are {} but {}, so they cannot be paired",
-            counted(puzzles, "puzzle"),
-            counted(count, "answer")
-        )));
-    }
-    score.reads = Reads(reads.0.into_iter().chain(answers.reads.0).collect());
-    Ok(score)
+        observer: &log,
+        answers: Cursor::new(predictions),
+        score: Score::default(),
+        puzzles: 0,
+        layout: None,
+        is_out_of_step: false,
+    };
+    let judge = |records: &Records, judged: &mut Judged| {
+        *judged = engine.judge(Strategy::Rayon, records.entries(), Expect::Consistent, 0)?;
+        Ok(())
+    };
+    let mut reads = feed(truth, engine, &log, judge, |piece, judged| {
+        require_valid(piece, judged)?;
+        grader.grade(piece, &mut sink)
+    })?;
+    grader.require_equal_counts()?;
+    let Grader { score, answers, .. } = grader;
+    reads.0.extend(answers.reader.ledger.reads.0);
+    Ok(Score { reads, notes: log.into_notes(), ..score })
 }

@@ -1,15 +1,16 @@
 //! The `solve` job.
 
+use std::borrow::Cow;
 use std::time::Instant;
 
 use super::check::{BoxAdvice, POOLED};
 use super::convert::Copier;
-use super::{Feed, Observer, Outcome, Summary};
+use super::{NoteLog, Observer, Outcome, Summary, feed};
 use crate::check::Counts;
 use crate::engine::{Answers, Ask, Engine};
 use crate::error::Result;
-use crate::formats::write::Entry;
-use crate::formats::{Field, Format, Row, Sources};
+use crate::formats::write::{AddedColumn, Encoded, Outgoing};
+use crate::formats::{Datum, Piece, Reader, Records, Value};
 use crate::grid::Grids;
 use crate::solve::logic::{self, Step};
 
@@ -19,7 +20,6 @@ pub(crate) struct Answer<'a> {
     pub outcome: Outcome<'a>,
     pub solution: Option<&'a [u8]>,
     pub count: Option<u64>,
-    counting: bool,
 }
 
 impl Answer<'_> {
@@ -28,43 +28,26 @@ impl Answer<'_> {
         let puzzle = Grids::new(self.outcome.shape(), self.outcome.puzzle());
         self.solution.into_iter().flat_map(|solution| logic::steps(puzzle, solution)).collect()
     }
-
-    /// A format with columns gets the whole record and its status. The others get the solution, the
-    /// count or the status.
-    pub fn write(self, copier: &mut Copier<'_>, format: Format, observer: &dyn Observer) -> Result<()> {
-        let Outcome { piece, index, .. } = self.outcome;
-        let (shape, status, damage) =
-            (self.outcome.shape(), self.outcome.status(), piece.records.damage(index));
-        if let Some(damage) = damage {
-            observer.note(&format!("{}: {status}: {}", piece.place(index), damage.message));
-        }
-        let count = self.count.map(|count| count.to_string());
-        if !format.has_columns() {
-            let puzzle = self.solution.ok_or(count.as_deref().unwrap_or(status.name()));
-            return copier.write(Entry { shape, puzzle, solution: None, others: &[] }, observer);
-        }
-        let is_ours = |name: &str| name == "status" || name == "count" && self.counting;
-        let mut others: Row =
-            piece.records.row(index).iter().filter(|(name, _)| !is_ours(name)).cloned().collect();
-        others.push(("status".into(), Field::Text(status.to_string())));
-        others.extend(self.counting.then(|| ("count".into(), count.map_or(Field::Null, Field::Json))));
-        let puzzle = damage.map_or(Ok(self.outcome.puzzle()), |damage| Err(damage.text.as_str()));
-        copier.write(Entry { shape, puzzle, solution: self.solution, others: &others }, observer)
-    }
 }
 
 pub(crate) struct Solve {
-    feed: Feed,
+    reader: Reader,
     ask: Ask,
     /// The inputs hold one record in all.
     pub single: bool,
 }
 
+#[derive(Default)]
+struct Solved {
+    answers: Answers,
+    encoded: Encoded,
+}
+
 impl Solve {
-    /// The sources must ignore claimed solutions.
-    pub fn prepare(sources: Sources, ask: Ask) -> Result<Self> {
-        let mut feed = Feed::new(sources, true);
-        Ok(Self { single: feed.holds_one_record()?, feed, ask })
+    /// The reader must ignore claimed solutions.
+    pub fn prepare(reader: Reader, ask: Ask) -> Result<Self> {
+        let mut reader = reader.for_searching(true);
+        Ok(Self { single: reader.chunks.holds_one_record()?, reader, ask })
     }
 
     /// Gives `sink` every record, in input order.
@@ -74,24 +57,93 @@ impl Solve {
         observer: &dyn Observer,
         mut sink: impl FnMut(Answer<'_>) -> Result<()> + Send,
     ) -> Result<Summary> {
-        let (started, mut counts, mut advice) = (Instant::now(), Counts::default(), BoxAdvice::default());
-        let reads = self.feed.run(
+        self.run_pieces(
             engine,
             observer,
-            |records| engine.answer(records.entries(), self.ask),
-            |piece, answers: &Answers| {
-                counts.add(&Counts::of(&answers.rulings.statuses));
-                advice.consider(piece, &answers.rulings, observer);
+            |_, _| Ok(()),
+            |piece, Solved { answers, .. }| {
                 Outcome::each(piece, &answers.rulings, true).try_for_each(|outcome| {
                     sink(Answer {
                         outcome,
                         solution: answers.solution(outcome.index),
                         count: answers.count(outcome.index),
-                        counting: self.ask.count.is_some(),
                     })
                 })
             },
-        )?;
-        Ok(Summary { counts, strategy: POOLED, elapsed: started.elapsed(), reads })
+        )
+    }
+
+    /// A format with columns gets each whole record and its status. The others get the solution, the count or
+    /// the status.
+    pub fn write(self, engine: &Engine, observer: &dyn Observer, mut copier: Copier<'_>) -> Result<Summary> {
+        let (encoder, is_counting, has_columns) =
+            (copier.encoder, self.ask.count.is_some(), copier.format().has_columns());
+        let encode = |records: &Records, solved: &mut Solved| {
+            encoder.encode(&outgoing(records, &solved.answers, is_counting, has_columns), &mut solved.encoded)
+        };
+        let summary = self.run_pieces(engine, observer, encode, |piece, solved| {
+            for &index in &piece.records.malformed {
+                let fault = piece.records.fault(index).unwrap_or_default();
+                observer.note(&format!("{}: malformed: {fault}", piece.place(index)));
+            }
+            copier.write_results(&solved.encoded, observer)
+        })?;
+        copier.finish()?;
+        Ok(summary)
+    }
+
+    fn run_pieces(
+        self,
+        engine: &Engine,
+        observer: &dyn Observer,
+        after_solving: impl Fn(&Records, &mut Solved) -> Result<()> + Sync,
+        mut deliver: impl FnMut(Piece<'_>, &Solved) -> Result<()> + Send,
+    ) -> Result<Summary> {
+        let (started, log) = (Instant::now(), NoteLog::new(observer));
+        let (mut counts, mut advice) = (Counts::default(), BoxAdvice::default());
+        let solve = |records: &Records, solved: &mut Solved| {
+            solved.answers = engine.answer(records.entries(), self.ask)?;
+            after_solving(records, solved)
+        };
+        let reads = feed(self.reader, engine, &log, solve, |piece, solved| {
+            counts.add(&Counts::of(&solved.answers.rulings.statuses));
+            advice.consider(piece, &solved.answers.rulings, &log);
+            deliver(piece, solved)
+        })?;
+        Ok(Summary { counts, strategy: POOLED, elapsed: started.elapsed(), reads, notes: log.into_notes() })
+    }
+}
+
+fn outgoing<'a>(
+    records: &'a Records,
+    answers: &'a Answers,
+    is_counting: bool,
+    has_columns: bool,
+) -> Outgoing<'a> {
+    let statuses = &answers.rulings.statuses;
+    let word = |index: usize| {
+        answers.count(index).map_or(Cow::Borrowed(statuses[index].name()), |count| count.to_string().into())
+    };
+    let mut added = Vec::new();
+    if has_columns {
+        added.push(AddedColumn {
+            name: "status",
+            values: statuses.iter().map(|status| Value::text(status.name())).collect(),
+        });
+    }
+    if has_columns && is_counting {
+        let count = |index| {
+            answers.count(index).map_or(Value::Null, |count| Value::owning(Datum::Integer(count.into())))
+        };
+        added.push(AddedColumn { name: "count", values: (0..records.len()).map(count).collect() });
+    }
+    Outgoing {
+        records,
+        indices: (0..records.len()).collect(),
+        found: Some(
+            (0..records.len()).map(|index| answers.solution(index).ok_or_else(|| word(index))).collect(),
+        ),
+        has_solution_column: !is_counting,
+        added,
     }
 }

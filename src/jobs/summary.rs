@@ -1,9 +1,11 @@
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use super::Source;
+use super::Observer;
 use crate::check::Counts;
-use crate::formats::Layout;
+use crate::formats::Reads;
 use crate::parallel::Strategy;
+use crate::words::counted;
 
 /// What a job read and how its records fared.
 #[derive(Debug)]
@@ -12,29 +14,42 @@ pub(crate) struct Summary {
     pub strategy: Strategy,
     pub elapsed: Duration,
     pub reads: Reads,
+    pub notes: Vec<String>,
 }
 
-/// How the files were read, with those that were read alike put together.
-#[derive(Debug, Default)]
-pub(crate) struct Reads(pub Vec<Read>);
-
-#[derive(Debug)]
-pub(crate) struct Read {
-    pub first_file: String,
-    pub files: u64,
-    pub layout: Layout,
-    /// Lines of words, such as titles, that were passed over.
-    pub skipped_lines: u64,
+/// Passes everything on to an observer, and keeps the first notes for the summary.
+pub(crate) struct NoteLog<'a> {
+    observer: &'a dyn Observer,
+    /// The kept notes, and the number of the others.
+    notes: Mutex<(Vec<String>, u64)>,
 }
 
-impl Reads {
-    pub fn add(&mut self, source: &Source, skipped_lines: u64) {
-        let layout = Layout { promised: None, ..source.layout.clone() };
-        match self.0.iter_mut().find(|read| read.layout == layout) {
-            Some(read) => {
-                (read.files, read.skipped_lines) = (read.files + 1, read.skipped_lines + skipped_lines)
-            }
-            None => self.0.push(Read { first_file: source.name.clone(), files: 1, layout, skipped_lines }),
+impl<'a> NoteLog<'a> {
+    const MOST_NOTES: usize = 100;
+
+    pub fn new(observer: &'a dyn Observer) -> Self {
+        Self { observer, notes: Mutex::default() }
+    }
+
+    pub fn into_notes(self) -> Vec<String> {
+        let (mut notes, others) = self.notes.into_inner().unwrap_or_else(PoisonError::into_inner);
+        notes.extend((others > 0).then(|| format!("and {}", counted(others, "more note"))));
+        notes
+    }
+}
+
+impl Observer for NoteLog<'_> {
+    fn note(&self, text: &str) {
+        self.observer.note(text);
+        let (notes, others) = &mut *self.notes.lock().unwrap_or_else(PoisonError::into_inner);
+        if notes.len() < Self::MOST_NOTES {
+            notes.push(text.to_owned());
+        } else {
+            *others += 1;
         }
+    }
+
+    fn progress(&self, records: u64, bytes: u64) {
+        self.observer.progress(records, bytes);
     }
 }

@@ -22,7 +22,7 @@ use super::schema::Checked;
 use super::{Service, Shared, body};
 use crate::engine::{Ask, Engine};
 use crate::error::{Error, ErrorKind, Result};
-use crate::formats::{Input, ReadOptions, Sources};
+use crate::formats::{Input, ReadOptions, Reader};
 use crate::jobs::check::Check;
 use crate::jobs::json::{self, RecordJson};
 use crate::jobs::solve::Solve;
@@ -30,7 +30,6 @@ use crate::jobs::{Observer, Summary};
 use crate::parallel::Strategy;
 
 const PIECE_BYTES: usize = 64 * 1024;
-const MOST_NOTES: usize = 20;
 const PROGRESS_EVERY: Duration = Duration::from_millis(200);
 
 /// The lines of a reply. A client that does not read holds the job up, so nothing piles up here.
@@ -44,7 +43,6 @@ struct Lines {
 #[derive(Default)]
 struct Unsent {
     buffer: Vec<u8>,
-    notes: Vec<String>,
     begun: bool,
     /// When progress was last reported, if it is wanted.
     progress: Option<Instant>,
@@ -81,11 +79,6 @@ impl Lines {
 }
 
 impl Observer for Lines {
-    fn note(&self, text: &str) {
-        let notes = &mut self.state().notes;
-        notes.extend((notes.len() < MOST_NOTES).then(|| text.to_owned()));
-    }
-
     fn progress(&self, records: u64, bytes: u64) {
         let due = self
             .state()
@@ -130,10 +123,13 @@ pub(super) async fn check(
     body: Body,
 ) -> Reply {
     let (asked, body) = query(asked, body, &service).await?;
-    let options = asked.options()?;
+    let options = match asked.options() {
+        Ok(options) => options,
+        Err(error) => return body::refuse(body, &service.settings, error.into()).await,
+    };
     let (expect, all) = (asked.expect.map(|named| named.0).unwrap_or_default(), asked.all.0);
-    let job = move |sources, engine: &Engine, lines: &Lines| {
-        Check::prepare(sources, expect)?.run(engine, all, lines, |outcome| {
+    let job = move |reader, engine: &Engine, lines: &Lines| {
+        Check::prepare(reader, expect)?.run(engine, all, lines, |outcome| {
             let (record, shape) = (RecordJson::of_outcome(outcome, false), outcome.shape());
             if !asked.grids.0 || outcome.message().is_some() {
                 return lines.write(&record, false);
@@ -157,9 +153,12 @@ pub(super) async fn solve(
     body: Body,
 ) -> Reply {
     let (asked, body) = query(asked, body, &service).await?;
-    let options = asked.options()?;
-    let job = move |sources, engine: &Engine, lines: &Lines| {
-        let job = Solve::prepare(sources, Ask::solution(asked.unique.0))?;
+    let options = match asked.options() {
+        Ok(options) => options,
+        Err(error) => return body::refuse(body, &service.settings, error.into()).await,
+    };
+    let job = move |reader, engine: &Engine, lines: &Lines| {
+        let job = Solve::prepare(reader, Ask::solution(asked.unique.0))?;
         job.run(engine, lines, |answer| lines.write(&RecordJson::of_answer(answer), false))
     };
     run(service, body, ReadOptions { ignore_solutions: true, ..options }, asked.progress.0, job).await
@@ -170,14 +169,14 @@ async fn run(
     body: Body,
     options: ReadOptions,
     progress: bool,
-    job: impl FnOnce(Sources, &Engine, &Lines) -> Result<Summary> + Send + 'static,
+    job: impl FnOnce(Reader, &Engine, &Lines) -> Result<Summary> + Send + 'static,
 ) -> Reply {
     let ticket = match service.batches.admit() {
         Ok(ticket) => ticket,
         Err(busy) => return body::refuse(body, &service.settings, busy).await,
     };
     let settings = &service.settings;
-    let input = Input::stream("-", body::spool(body, settings).await?);
+    let input = Input::File { name: "-".to_owned(), file: body::spool(body, settings).await? };
     // Always rayon: a pool of workers would let a client start 675 threads with one large grid.
     let engine = settings.engine.clone().strategy(Strategy::Rayon).build()?;
     let options = ReadOptions { level: engine.level, spool_quota: settings.max_body, ..options }
@@ -192,13 +191,11 @@ async fn run(
     let work = move || {
         let state = Mutex::new(Unsent { progress: progress.then(Instant::now), ..Unsent::default() });
         let lines = Lines { pieces, runtime, deadline: Instant::now() + batch_time, state };
-        let finished = Sources::new(vec![input], options).and_then(|sources| job(sources, &engine, &lines));
+        let finished = Reader::new(vec![input], options).and_then(|reader| job(reader, &engine, &lines));
         let finished = finished.and_then(|summary| {
             summary.counts.iter().for_each(|(status, count)| shared.metrics.count_records(status, count));
-            let (mut fields, notes) = (json::summary(&summary), std::mem::take(&mut lines.state().notes));
-            fields.extend((!notes.is_empty()).then(|| ("notes".to_owned(), notes.into())));
             lines
-                .write(&fields, true)
+                .write(&json::summary(&summary), true)
                 .inspect(|()| tracing::info!(records = summary.counts.total(), "batch done"))
         });
         if let Err(mut error) = finished {

@@ -13,8 +13,7 @@ use tokio::time::{Instant, timeout_at};
 
 use super::problem::{Problem, Reply};
 use super::{Service, Settings};
-use crate::formats::RECORD_LIMIT;
-use crate::formats::spool::temporary_file;
+use crate::formats::{RECORD_LIMIT, temporary_file};
 
 /// An upload earns one more second for each this many bytes, so a large file may take long and a trickle may not.
 const SLOWEST_UPLOAD: u64 = 1 << 20;

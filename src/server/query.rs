@@ -2,12 +2,13 @@
 
 use serde::Deserialize;
 use utoipa::IntoParams;
-use utoipa::openapi::schema::Object;
+use utoipa::openapi::schema::{Object, ObjectBuilder, OneOfBuilder, Schema, Type};
 
 use super::schema::{Named, boxes, names_in_query};
 use crate::check::Expect;
 use crate::error::Result;
-use crate::formats::{Format, ReadOptions};
+use crate::formats::{Format, ReadOptions, Size};
+use crate::grid::Shape;
 
 /// `true` or `false` in any letter case, as Python's `requests` writes `True`.
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -30,6 +31,12 @@ fn format() -> Object {
     names_in_query(Format::ALL)
 }
 
+fn size() -> Schema {
+    let side =
+        ObjectBuilder::new().schema_type(Type::Integer).minimum(Some(4)).maximum(Some(Shape::MAX_SIDE));
+    Schema::OneOf(OneOfBuilder::new().item(side).item(names_in_query(&["mixed"])).build())
+}
+
 /// Adds the fields that both routes have; serde cannot flatten a struct and refuse unknown fields too.
 macro_rules! batch_query {
     ($name:ident { $($own:tt)* }) => {
@@ -44,20 +51,29 @@ macro_rules! batch_query {
             pub progress: Flag,
             #[param(schema_with = format, required = false)]
             from: Option<Named<Format>>,
+            #[param(schema_with = size, required = false)]
+            size: Option<Named<Size>>,
             /// This and the rest override what is detected, as the command's flags do.
-            #[param(minimum = 4, maximum = 225)]
-            size: Option<u16>,
             r#box: Option<String>,
             symbols: Option<String>,
             puzzle_column: Option<String>,
             solution_column: Option<String>,
+            #[param(minimum = -32768, maximum = 32767)]
+            offset: Option<i16>,
+            encoding: Option<String>,
+            #[serde(default)]
+            #[param(value_type = Option<bool>)]
+            strict: Flag,
         }
 
         impl $name {
             pub fn options(&self) -> Result<ReadOptions> {
                 let options = ReadOptions {
                     from: self.from.map(|named| named.0),
-                    side: self.size.map(usize::from),
+                    size: self.size.map(|named| named.0),
+                    offset: self.offset,
+                    encoding: self.encoding.as_deref().map(ReadOptions::encoding_named).transpose()?,
+                    strict: self.strict.0,
                     boxes: boxes(self.r#box.as_ref())?,
                     symbols: self.symbols.clone(),
                     puzzle_column: self.puzzle_column.clone(),

@@ -1,24 +1,9 @@
 #![cfg(all(feature = "npy", feature = "parquet", feature = "xlsx", feature = "zstd"))]
 
-use std::io::{Cursor, Write};
-
 use serde_json::json;
 
+use crate::fixtures::*;
 use crate::support::*;
-
-fn zip(members: &[(&str, &str)]) -> Vec<u8> {
-    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, text) in members {
-        archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
-        archive.write_all(text.as_bytes()).unwrap();
-    }
-    archive.finish().unwrap().into_inner()
-}
-
-fn npy(code: &str, fortran: &str, shape: &str, data: &[u8]) -> Vec<u8> {
-    let header = format!("{{'descr': '{code}', 'fortran_order': {fortran}, 'shape': {shape}, }}");
-    [b"\x93NUMPY\x01\x00\x76\x00", format!("{header:<117}\n").as_bytes(), data].concat()
-}
 
 fn digits() -> impl Iterator<Item = u8> + Clone {
     PUZZLE.bytes().map(|cell| cell.saturating_sub(b'0'))
@@ -65,24 +50,7 @@ fn a_grid_is_found_anywhere_on_a_sheet() {
         )
     };
     let cells: String = SOLUTION.bytes().map(|cell| cell - b'0').enumerate().map(cell).collect();
-    let kind = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
-    let link = |to: &str, target: &str| {
-        format!(
-            "<Relationships><Relationship Id=\"a\" Type=\"{kind}/{to}\" Target=\"{target}\"/></Relationships>"
-        )
-    };
-    let workbook = zip(&[
-        ("_rels/.rels", &link("officeDocument", "xl/workbook.xml")),
-        (
-            "xl/workbook.xml",
-            &format!(
-                "<workbook xmlns:r=\"{kind}\"><sheets><sheet name=\"One\" r:id=\"a\"/></sheets></workbook>"
-            ),
-        ),
-        ("xl/_rels/workbook.xml.rels", &link("worksheet", "worksheets/sheet1.xml")),
-        ("xl/worksheets/sheet1.xml", &format!("<worksheet><sheetData>{cells}</sheetData></worksheet>")),
-    ]);
-    let run = Folder::new().pipe("convert", workbook);
+    let run = Folder::new().pipe("convert", workbook(&cells));
     assert_eq!(run.lines(), [SOLUTION], "{}", run.err);
 }
 

@@ -1,78 +1,144 @@
 //! One writer for each output format.
+//!
+//! Writing has two halves, as reading does. An [`Encoder`] turns records into bytes or columns on any thread,
+//! and a [`Writer`] puts the results out in order.
 
+#[cfg(feature = "parquet")]
+mod arrow;
+mod compression;
 mod csv;
 mod drawing;
-mod jsonl;
+mod json;
 mod npy;
-#[cfg(feature = "parquet")]
-mod parquet;
-mod table;
+mod outgoing;
 mod text;
 
 use std::io::Write;
 use std::sync::Arc;
 
-#[cfg(feature = "xlsx")]
-pub(super) use csv::push_csv_field;
 pub(crate) use drawing::draw;
-pub(crate) use jsonl::{rows, write_line};
+pub(crate) use json::{rows, write_line};
+pub(crate) use outgoing::{AddedColumn, Outgoing};
 
-use super::{Field, Format};
+use super::limits::COLUMN_LIMIT;
+use super::{Compression, Format};
 use crate::error::{Error, Result};
 use crate::grid::Shape;
+use compression::Compressor;
+use outgoing::Column;
 
-/// A record to write.
-#[derive(Clone, Copy)]
-pub(crate) struct Entry<'a> {
-    pub shape: Shape,
-    /// The grid, or the text that stands in its place.
-    pub puzzle: std::result::Result<&'a [u8], &'a str>,
-    pub solution: Option<&'a [u8]>,
-    pub others: &'a [(Arc<str>, Field)],
-}
-
-impl<'a> Entry<'a> {
-    pub fn grid(shape: Shape, cells: &'a [u8]) -> Self {
-        Self { shape, puzzle: Ok(cells), solution: None, others: &[] }
-    }
-}
-
-pub(crate) trait Writer: Send {
-    fn write(&mut self, entry: Entry<'_>) -> Result<()>;
-
-    /// Writes whatever had to wait for the end.
-    fn finish(self: Box<Self>) -> Result<()> {
-        Ok(())
-    }
-}
+/// The columns of a table, and their types, are those of its first records: as many as make this many bytes.
+const FIRST_RECORDS_BYTES: usize = 6 << 20;
 
 #[derive(Clone, Copy)]
 pub(crate) struct WriteOptions {
     pub format: Format,
+    pub compression: Option<Compression>,
+    /// Write the input's columns as they are, and not the grids first and in our spelling.
+    pub keep_columns: bool,
     /// Leave text in CSV as it is, even if a spreadsheet would run it.
     pub keep_formulas: bool,
-    /// A table gets a `solution` column even if its first records have none.
-    pub with_solutions: bool,
+    /// How many threads may compress at once.
+    pub threads: usize,
 }
 
-type Out<'a> = &'a mut (dyn Write + Send);
+/// Some records, ready to be written. It is used again, so that its buffers stay warm.
+#[derive(Default)]
+pub(crate) struct Encoded {
+    /// `None` if there is no record.
+    pub shape: Option<Shape>,
+    pub count: usize,
+    /// How many of the records have a solution.
+    pub solutions: usize,
+    bytes: Vec<u8>,
+    /// For `npz`.
+    solution_bytes: Vec<u8>,
+    /// For formats whose columns are fixed.
+    columns: Vec<Column>,
+    #[cfg(feature = "parquet")]
+    table: arrow::Table,
+}
 
-pub(crate) fn writer(options: WriteOptions, out: Out<'_>) -> Result<Box<dyn Writer + '_>> {
-    Ok(match options.format {
-        Format::Line | Format::Blocks | Format::Grid => Box::new(text::TextWriter::new(options.format, out)),
-        Format::Csv => {
-            Box::new(table::TableWriter::new(csv::CsvSink::new(out, options.keep_formulas), options))
+#[derive(Clone, Copy)]
+pub(crate) struct Encoder(pub WriteOptions);
+
+impl Encoder {
+    /// Replaces what `out` holds.
+    pub fn encode(self, outgoing: &Outgoing<'_>, out: &mut Encoded) -> Result<()> {
+        let options = self.0;
+        out.count = outgoing.indices.len();
+        out.shape = (out.count > 0).then_some(outgoing.records.shape);
+        out.solutions = outgoing.indices.iter().filter(|&&index| outgoing.solution(index).is_some()).count();
+        out.bytes.clear();
+        out.solution_bytes.clear();
+        if options.format.has_columns() {
+            out.columns = outgoing.columns(options.keep_columns);
         }
-        Format::Jsonl => Box::new(jsonl::JsonlWriter(out)),
-        Format::Npy => Box::new(npy::NpyWriter::new(out)?),
+        match options.format {
+            Format::Csv | Format::Tsv => csv::encode(outgoing, &out.columns, options, &mut out.bytes),
+            Format::Jsonl | Format::Json => {
+                json::encode(outgoing, &out.columns, options.format, &mut out.bytes)
+            }
+            Format::Npy | Format::Npz => npy::encode(outgoing, options.format, out),
+            #[cfg(feature = "parquet")]
+            Format::Parquet | Format::Arrow => out.table = arrow::encode(outgoing, &out.columns, options)?,
+            _ => text::encode(outgoing, options, &mut out.bytes),
+        }
+        Ok(())
+    }
+}
+
+type Out<'a> = Compressor<&'a mut (dyn Write + Send)>;
+
+/// Takes encoded records in order.
+pub(crate) trait Writer: Send {
+    fn write(&mut self, encoded: &Encoded) -> Result<()>;
+
+    /// Writes whatever had to wait for the end.
+    fn finish(self: Box<Self>) -> Result<()>;
+}
+
+pub(crate) fn writer(options: WriteOptions, out: &mut (dyn Write + Send)) -> Result<Box<dyn Writer + '_>> {
+    let out = Compressor::new(out, options.compression)?;
+    Ok(match options.format {
+        Format::Line | Format::Jsonl => Box::new(text::Joiner::new(out, 0, "", "")),
+        // The gap before the first record is left out.
+        Format::Blocks | Format::Grid => Box::new(text::Joiner::new(out, 1, "", "")),
+        Format::Json => Box::new(text::Joiner::new(out, 1, "[", "\n]\n")),
+        Format::Csv | Format::Tsv => Box::new(csv::CsvWriter::new(out, options)),
+        Format::Npy => Box::new(npy::ArrayWriter::new(out, false)?),
+        #[cfg(feature = "zip")]
+        Format::Npz => Box::new(npy::ArrayWriter::new(out, true)?),
         #[cfg(feature = "parquet")]
-        Format::Parquet => Box::new(table::TableWriter::new(parquet::ParquetSink::new(out), options)),
+        Format::Parquet | Format::Arrow => Box::new(arrow::TableWriter::new(out, options)),
         other => return Err(Error::invalid(format_args!("this build cannot write {other}"))),
     })
 }
 
-/// The name under which another column is written, where its own is one that the grids take.
-fn free_name(name: &str) -> std::borrow::Cow<'_, str> {
-    let taken = ["puzzle", "solution"].iter().any(|ours| ours.eq_ignore_ascii_case(name));
-    if taken { format!("original_{name}").into() } else { name.into() }
+fn late_column(name: &str) -> Error {
+    Error::invalid(format_args!(
+        "the column {} first appears after the table has begun; --to jsonl takes any columns",
+        crate::words::quoted(name)
+    ))
+}
+
+/// Adds the columns that a table does not have yet, each after the one that it follows in `more`.
+fn add_names(names: &mut Vec<Arc<str>>, more: &[Arc<str>]) -> Result<()> {
+    if names.is_empty() {
+        names.extend_from_slice(more);
+    }
+    let mut next = 0;
+    for name in more {
+        if names.get(next) != Some(name) {
+            match names.iter().position(|known| known == name) {
+                Some(known) => next = known,
+                None if names.len() >= COLUMN_LIMIT => {
+                    return Err(Error::limit("the table has more than 2,000 columns; --to jsonl takes any"));
+                }
+                None => names.insert(next, Arc::clone(name)),
+            }
+        }
+        next += 1;
+    }
+    Ok(())
 }

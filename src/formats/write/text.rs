@@ -1,53 +1,95 @@
-//! `line`, `blocks` and `grid`.
+//! `line`, `blocks` and `grid`, and the joining of records that are plain bytes.
 
 use std::io::Write;
 
-use super::{Entry, Writer, draw};
+use super::{Encoded, Out, Outgoing, WriteOptions, Writer, draw};
 use crate::error::Result;
 use crate::formats::Format;
 use crate::grid::push_line;
 
-pub(super) struct TextWriter<'a> {
-    format: Format,
-    out: &'a mut (dyn Write + Send),
-    buffer: Vec<u8>,
-    started: bool,
-}
-
-impl<'a> TextWriter<'a> {
-    pub fn new(format: Format, out: &'a mut (dyn Write + Send)) -> Self {
-        Self { format, out, buffer: Vec::new(), started: false }
-    }
-}
-
-impl Writer for TextWriter<'_> {
-    fn write(&mut self, entry: Entry<'_>) -> Result<()> {
-        let text = &mut self.buffer;
-        text.clear();
-        if std::mem::replace(&mut self.started, true) && self.format != Format::Line {
-            text.push(b'\n');
+/// Each record of `blocks` and `grid` begins with the empty line that parts it from the one before.
+pub(super) fn encode(outgoing: &Outgoing<'_>, options: WriteOptions, out: &mut Vec<u8>) {
+    let shape = outgoing.records.shape;
+    let source = outgoing.records.source.as_ref().filter(|source| !source.has_other_solutions);
+    let keeps_lines = options.keep_columns && options.format == Format::Line && outgoing.found.is_none();
+    let line_column = source.and_then(|source| source.line_column).filter(|_| keeps_lines);
+    for &index in &outgoing.indices {
+        if options.format != Format::Line {
+            out.push(b'\n');
         }
-        match (entry.puzzle, self.format) {
-            (Err(word), _) => writeln!(text, "{word}")?,
+        if let Some(line) = line_column.and_then(|column| outgoing.row(index)?.get(column)) {
+            out.extend_from_slice(line.to_text().as_bytes());
+            out.push(b'\n');
+            continue;
+        }
+        match (outgoing.main_grid(index), options.format) {
+            (Err(word), _) => {
+                out.extend_from_slice(word.as_bytes());
+                out.push(b'\n');
+            }
             (Ok(cells), Format::Blocks) => {
-                for row in cells.chunks(entry.shape.side()) {
-                    row.iter().try_for_each(|cell| write!(text, "{cell} "))?;
-                    text.pop();
-                    text.push(b'\n');
+                for row in cells.chunks(shape.side()) {
+                    push_numbers(out, row, b' ');
+                    out.push(b'\n');
                 }
             }
             (Ok(cells), Format::Grid) => {
-                text.extend(draw(entry.shape, cells, |_, cell| format!(" {cell} ")).into_bytes());
+                out.extend(draw(shape, cells, |_, cell| format!(" {cell} ")).into_bytes())
             }
             (Ok(cells), _) => {
-                push_line(text, cells);
-                if let Some(solution) = entry.solution {
-                    text.push(b',');
-                    push_line(text, solution);
+                push_line(out, cells);
+                if let Some(solution) = outgoing.solution(index).filter(|_| outgoing.found.is_none()) {
+                    out.push(b',');
+                    push_line(out, solution);
                 }
-                text.push(b'\n');
+                out.push(b'\n');
             }
         }
-        Ok(self.out.write_all(text)?)
+    }
+}
+
+/// Appends some cells as numbers, with `between` between them.
+pub(super) fn push_numbers(out: &mut Vec<u8>, cells: &[u8], between: u8) {
+    for &cell in cells {
+        if cell >= 100 {
+            out.push(b'0' + cell / 100);
+        }
+        if cell >= 10 {
+            out.push(b'0' + cell / 10 % 10);
+        }
+        out.extend([b'0' + cell % 10, between]);
+    }
+    out.pop();
+}
+
+/// Writes the records' bytes one after another, between an opening and a closing.
+pub(super) struct Joiner<'a> {
+    out: Out<'a>,
+    /// Each record begins with a separator this long, which the first one does not need.
+    separator_length: usize,
+    /// Until it is written.
+    opening: Option<&'static str>,
+    closing: &'static str,
+}
+
+impl<'a> Joiner<'a> {
+    pub fn new(out: Out<'a>, separator_length: usize, opening: &'static str, closing: &'static str) -> Self {
+        Self { out, separator_length, opening: Some(opening), closing }
+    }
+}
+
+impl Writer for Joiner<'_> {
+    fn write(&mut self, encoded: &Encoded) -> Result<()> {
+        let mut bytes = encoded.bytes.as_slice();
+        if let Some(opening) = self.opening.take_if(|_| encoded.count > 0) {
+            self.out.write_all(opening.as_bytes())?;
+            bytes = &bytes[self.separator_length..];
+        }
+        Ok(self.out.write_all(bytes)?)
+    }
+
+    fn finish(mut self: Box<Self>) -> Result<()> {
+        write!(self.out, "{}{}", self.opening.unwrap_or_default(), self.closing)?;
+        self.out.finish()
     }
 }

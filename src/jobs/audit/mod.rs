@@ -11,11 +11,13 @@ pub(crate) use finding::{Finding, Original};
 pub(crate) use keys::Keys;
 
 use super::check::{BoxAdvice, POOLED};
-use super::{Feed, Observer, Outcome, Piece, Reads, Source, Summary};
+use super::convert::Copier;
+use super::{NoteLog, Observer, Outcome, Summary, feed};
 use crate::check::{Counts, Expect, Status};
 use crate::engine::{Engine, Entries, Judged};
 use crate::error::Result;
-use crate::formats::{Records, Sources};
+use crate::formats::write::Outgoing;
+use crate::formats::{FileInfo, Piece, Reader, Reads, Records};
 use crate::parallel::Strategy;
 use crate::solve::logic::{self, Difficulty};
 use crate::symmetry;
@@ -23,8 +25,8 @@ use crate::words::counted;
 use keys::KeySet;
 
 pub(crate) struct Audit {
-    pub sources: Sources,
-    pub against: Option<Sources>,
+    pub reader: Reader,
+    pub against: Option<Reader>,
     pub rate_difficulty: bool,
 }
 
@@ -77,7 +79,7 @@ impl Examined {
 #[derive(Default)]
 struct Ordinals {
     /// Each file, with the ordinal of its first record.
-    files: Vec<(u64, Arc<Source>)>,
+    files: Vec<(u64, Arc<FileInfo>)>,
     next: u64,
 }
 
@@ -85,40 +87,47 @@ impl Ordinals {
     /// The ordinal of the piece's first record.
     fn admit(&mut self, piece: Piece<'_>) -> u64 {
         if piece.number(0) == 1 {
-            self.files.push((self.next, Arc::clone(piece.source)));
+            self.files.push((self.next, Arc::clone(piece.file)));
         }
         self.next += piece.records.len() as u64;
         self.next - piece.records.len() as u64
     }
 
     fn original(&self, ordinal: u64) -> Original<'_> {
-        let (first, source) = &self.files[self.files.partition_point(|(first, _)| *first <= ordinal) - 1];
-        Original { file: &source.name, record: ordinal - first + 1 }
+        let (first, file) = &self.files[self.files.partition_point(|(first, _)| *first <= ordinal) - 1];
+        Original { file: &file.name, record: ordinal - first + 1 }
+    }
+}
+
+fn examiner(engine: &Engine, expect: Expect, rate: bool) -> impl Fn(&Records, &mut Examined) -> Result<()> {
+    move |records, examined| {
+        *examined = Examined::of(engine, records.entries(), expect, rate)?;
+        Ok(())
     }
 }
 
 /// The puzzles of the set that must not leak.
-fn remember(sources: Sources, engine: &Engine, observer: &dyn Observer) -> Result<(KeySet, Ordinals, Reads)> {
+fn remember(reader: Reader, engine: &Engine, observer: &dyn Observer) -> Result<(KeySet, Ordinals, Reads)> {
     let (mut known, mut ordinals, mut unusable) = (KeySet::default(), Ordinals::default(), 0);
-    let examine = |records: &Records| Examined::of(engine, records.entries(), Expect::Consistent, false);
-    let reads = Feed::new(sources, false).run(engine, observer, examine, |piece, examined| {
-        let first = ordinals.admit(piece);
-        for (index, &comparable) in examined.comparable.iter().enumerate() {
-            if comparable {
-                known.insert(piece.records.shape, examined.keys.widest(index), first + index as u64)?;
-                continue;
+    let reads =
+        feed(reader, engine, observer, examiner(engine, Expect::Consistent, false), |piece, examined| {
+            let first = ordinals.admit(piece);
+            for (index, &comparable) in examined.comparable.iter().enumerate() {
+                if comparable {
+                    known.insert(piece.records.shape, examined.keys.widest(index), first + index as u64)?;
+                    continue;
+                }
+                unusable += 1;
+                if unusable == 1 {
+                    observer.note(&format!(
+                        "{}: {}, so it is not compared",
+                        piece.place(index),
+                        examined.judged.rulings.statuses[index]
+                    ));
+                }
             }
-            unusable += 1;
-            if unusable == 1 {
-                observer.note(&format!(
-                    "{}: {}, so it is not compared",
-                    piece.place(index),
-                    examined.judged.rulings.statuses[index]
-                ));
-            }
-        }
-        Ok(())
-    })?;
+            Ok(())
+        })?;
     let fault = format!("of the set to compare against, {} could not be used", counted(unusable, "record"));
     if unusable == ordinals.next {
         return Err(crate::Error::invalid(fault + ", which is all of them"));
@@ -130,15 +139,18 @@ fn remember(sources: Sources, engine: &Engine, observer: &dyn Observer) -> Resul
 }
 
 impl Audit {
-    /// Gives `sink` every record, in input order.
+    /// Gives `sink` every record, in input order, and `clean` the valid ones that repeat nothing.
     pub fn run(
         self,
         engine: &Engine,
         observer: &dyn Observer,
+        mut clean: Option<&mut Copier<'_>>,
         mut sink: impl FnMut(Finding<'_>) -> Result<()> + Send,
     ) -> Result<(Summary, Tally)> {
         let (started, rate) = (Instant::now(), self.rate_difficulty);
-        let other = self.against.map(|sources| remember(sources, engine, observer)).transpose()?;
+        let log = NoteLog::new(observer);
+        let observer = &log;
+        let other = self.against.map(|reader| remember(reader, engine, observer)).transpose()?;
         let (mut puzzles, mut classes, mut ordinals) =
             (KeySet::default(), KeySet::default(), Ordinals::default());
         let mut tally = Tally {
@@ -147,8 +159,8 @@ impl Audit {
         };
         let (mut counts, mut advice) = (Counts::default(), BoxAdvice::default());
 
-        let examine = |records: &Records| Examined::of(engine, records.entries(), Expect::Unique, rate);
-        let reads = Feed::new(self.sources, true).run(engine, observer, examine, |piece, examined| {
+        let examine = examiner(engine, Expect::Unique, rate);
+        let reads = feed(self.reader.for_searching(true), engine, observer, examine, |piece, examined| {
             let (shape, first, rulings) =
                 (piece.records.shape, ordinals.admit(piece), &examined.judged.rulings);
             counts.add(&Counts::of(&rulings.statuses));
@@ -157,6 +169,7 @@ impl Audit {
                 observer
                     .note(&format!("above side {}, only exact duplicates are sought", symmetry::MAX_SIDE));
             }
+            let mut clean_records = Vec::new();
             for outcome in Outcome::each(piece, rulings, true) {
                 let (index, keys) = (outcome.index, &examined.keys);
                 let mut finding = Finding::new(
@@ -178,9 +191,15 @@ impl Audit {
                     });
                     tally.add(&finding);
                 }
+                clean_records.extend(finding.is_clean().then_some(index));
                 sink(finding)?;
             }
-            Ok(())
+            match &mut clean {
+                Some(copier) => {
+                    copier.encode_and_write(&Outgoing::chosen(piece.records, clean_records), observer)
+                }
+                None => Ok(()),
+            }
         })?;
         tally.against = other.map(|(.., reads)| reads);
         let shares_a_shape = |other: &Reads| {
@@ -189,7 +208,8 @@ impl Audit {
         if tally.against.as_ref().is_some_and(|other| !shares_a_shape(other)) {
             observer.note("the two sets have grids of different sizes, so nothing could have leaked");
         }
-        Ok((Summary { counts, strategy: POOLED, elapsed: started.elapsed(), reads }, tally))
+        let notes = log.into_notes();
+        Ok((Summary { counts, strategy: POOLED, elapsed: started.elapsed(), reads, notes }, tally))
     }
 }
 

@@ -1,0 +1,101 @@
+"""What the library's reader can read, and what a caller says about it."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, TypeAlias
+
+from . import _native
+from ._grids import Boxes, Grids, as_numbers, gather, items_of, plain, text_of
+
+FilePath: TypeAlias = str | os.PathLike[str]
+Size: TypeAlias = int | Literal["mixed"] | None
+
+
+@dataclass(frozen=True)
+class Table:
+    """Columns of equal length, each with its name."""
+
+    columns: list[tuple[str, list[Any]]]
+
+
+@dataclass(frozen=True)
+class FolderMember:
+    """One file of a folder. It may be a side file, without records."""
+
+    path: Path
+
+
+Source: TypeAlias = Grids | Table | FolderMember | list[FilePath]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The command's flags that override detection."""
+
+    format: str | None = None
+    boxes: Boxes | None = None
+    mixed: bool = False
+    symbols: str | None = None
+    puzzle_column: str | None = None
+    solution_column: str | None = None
+    solutions_file: FilePath | None = None
+    ignore_solutions: bool = False
+    offset: int | None = None
+    encoding: str | None = None
+    strict: bool = False
+    recursive: bool = False
+
+
+def boxes_of(size: Size, box: str | None) -> Boxes | None:
+    return _native.boxes_of(None if size == "mixed" else size, box)
+
+
+def column_names(frame: Any) -> list[Any]:
+    """An Arrow table's `columns` are its arrays, not their names."""
+    return list(frame.column_names if hasattr(frame, "column_names") else frame.columns)
+
+
+def table_of(frame: Any) -> Table:
+    """The columns of a pandas, Polars or Arrow table."""
+    if hasattr(frame, "iloc"):
+        # By position, as pandas lets a name repeat.
+        return Table([(str(name), column.tolist()) for name, column in frame.items()])
+    return Table([(name, plain(frame[name])) for name in column_names(frame)])
+
+
+def _is_path_list(data: Any) -> bool:
+    if not isinstance(data, list) or not data:
+        return False
+    return all(
+        isinstance(item, os.PathLike) or (isinstance(item, str) and os.path.exists(item)) for item in data
+    )
+
+
+def _field(item: Any) -> Any:
+    """Chat messages stay as they are, and a grid becomes its text."""
+    item = plain(item)
+    is_chat = isinstance(item, list) and bool(item) and isinstance(item[0], dict)
+    return item if is_chat else text_of(item)
+
+
+def source_of(data: Any, reading: Reading) -> Source:
+    """For a path, a list of paths, a table, grids as for `check_many`, or a pair of those grids."""
+    if isinstance(data, str | os.PathLike):
+        return [data]
+    if _is_path_list(data):
+        return list(data)
+    if hasattr(data, "columns") and len(data.columns) < 16:
+        return table_of(data)
+    is_pair = isinstance(data, tuple) and len(data) == 2 and not isinstance(data[0], str)
+    puzzles, solutions = data if is_pair else (data, None)
+    parts = {"puzzle": puzzles} if solutions is None else {"puzzle": puzzles, "solution": solutions}
+    if any(as_numbers(part) is not None for part in parts.values()):
+        return gather(puzzles, solutions, reading.boxes, offset=reading.offset)
+    if hasattr(data, "columns"):
+        return table_of(data)
+    columns = [(name, [_field(item) for item in items_of(part)]) for name, part in parts.items()]
+    counts = [len(values) for _, values in columns]
+    if counts[0] != counts[-1]:
+        raise ValueError(f"{counts[0]} grids, but {counts[-1]} solutions")
+    return Table(columns)

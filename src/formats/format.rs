@@ -1,0 +1,168 @@
+//! The names of the formats, and what a file's extension says.
+
+use std::path::Path;
+
+use crate::error::{Error, Result};
+use crate::words::named_enum;
+
+named_enum! {
+    /// A way to store grids.
+    pub(crate) enum Format {
+        Line = "line",
+        Blocks = "blocks",
+        Grid = "grid",
+        Csv = "csv",
+        Tsv = "tsv",
+        Jsonl = "jsonl",
+        Json = "json",
+        Npy = "npy",
+        Npz = "npz",
+        Parquet = "parquet",
+        Arrow = "arrow",
+        Lists = "lists",
+        Xlsx = "xlsx",
+    }
+}
+
+/// Extensions that promise a format which has no writer. Any other unknown one gets `line`.
+const NOT_WRITTEN: &[&str] = &[
+    "7z",
+    "avro",
+    "bmp",
+    "br",
+    "bz2",
+    "db",
+    "doc",
+    "docx",
+    "duckdb",
+    "gif",
+    "gz",
+    "h5",
+    "hdf5",
+    "htm",
+    "html",
+    "jpeg",
+    "jpg",
+    "lz4",
+    "lzma",
+    "mat",
+    "numbers",
+    "ods",
+    "odt",
+    "orc",
+    "pdf",
+    "pickle",
+    "pkl",
+    "png",
+    "pt",
+    "pth",
+    "rar",
+    "rds",
+    "rtf",
+    "safetensors",
+    "sqlite",
+    "sqlite3",
+    "svg",
+    "tar",
+    "tfrecord",
+    "tgz",
+    "toml",
+    "webp",
+    "xls",
+    "xlsb",
+    "xlsm",
+    "xlsx",
+    "xml",
+    "xz",
+    "yaml",
+    "yml",
+    "zip",
+    "zst",
+    "zstd",
+];
+
+impl Format {
+    /// The formats that have a writer.
+    pub const WRITTEN: &[Self] = &[
+        Self::Line,
+        Self::Blocks,
+        Self::Grid,
+        Self::Csv,
+        Self::Tsv,
+        Self::Jsonl,
+        Self::Json,
+        Self::Npy,
+        Self::Npz,
+        Self::Parquet,
+        Self::Arrow,
+    ];
+
+    pub fn is_binary(self) -> bool {
+        matches!(self, Self::Npy | Self::Npz | Self::Parquet | Self::Arrow | Self::Xlsx)
+    }
+
+    /// Whether other columns can be written beside the grids.
+    pub fn has_columns(self) -> bool {
+        matches!(self, Self::Csv | Self::Tsv | Self::Jsonl | Self::Json | Self::Parquet | Self::Arrow)
+    }
+
+    /// Whether a solution can be written beside its puzzle.
+    pub fn has_solutions(self) -> bool {
+        self.has_columns() || matches!(self, Self::Line | Self::Npz)
+    }
+
+    /// The format to write a file in. An extension that promises one which has no writer is an error.
+    pub fn for_path(path: &Path) -> Result<Self> {
+        if Compression::for_path(path).is_none() {
+            return Self::for_extension(&extension(path));
+        }
+        let inner = extension(&path.with_extension(""));
+        let format = Self::for_extension(&inner)?;
+        if inner.is_empty() || format.is_binary() {
+            return Err(Error::invalid(format_args!(
+                "put a text extension before .{0}, as in .csv.{0}, or choose a format with --to",
+                extension(path)
+            )));
+        }
+        Ok(format)
+    }
+
+    fn for_extension(extension: &str) -> Result<Self> {
+        match extension {
+            "csv" => Ok(Self::Csv),
+            "tsv" => Ok(Self::Tsv),
+            "jsonl" | "ndjson" => Ok(Self::Jsonl),
+            "json" => Ok(Self::Json),
+            "npy" => Ok(Self::Npy),
+            "npz" => Ok(Self::Npz),
+            "parquet" | "pq" => Ok(Self::Parquet),
+            "arrow" | "feather" => Ok(Self::Arrow),
+            _ if NOT_WRITTEN.contains(&extension) => Err(Error::invalid(format_args!(
+                "there is no writer for .{extension} files; choose a format with --to"
+            ))),
+            _ => Ok(Self::Line),
+        }
+    }
+}
+
+/// How an output is compressed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Compression {
+    Gzip,
+    Zstd,
+}
+
+impl Compression {
+    pub fn for_path(path: &Path) -> Option<Self> {
+        match extension(path).as_str() {
+            "gz" => Some(Self::Gzip),
+            "zst" => Some(Self::Zstd),
+            _ => None,
+        }
+    }
+}
+
+/// In lower case, and empty if there is none.
+pub(super) fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}

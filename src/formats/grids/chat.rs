@@ -1,0 +1,90 @@
+//! Lists of chat messages: the puzzle is the user's, and the answer the assistant's.
+
+use arrow_schema::DataType;
+
+use crate::formats::rows::arrow::list_at;
+use crate::formats::rows::{Datum, Value, json};
+
+pub(super) struct Chat {
+    messages: Vec<Message>,
+}
+
+struct Message {
+    speaker: Speaker,
+    text: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Speaker {
+    User,
+    Assistant,
+    Other,
+}
+
+impl Chat {
+    /// `None` unless the value is a list of objects with a `role` and a `content`, or ShareGPT's `from` and
+    /// `value`.
+    pub fn of(value: &Value<'_>) -> Option<Self> {
+        let opens_objects =
+            |text: &str| text.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{'));
+        let is_json = |text: &str| !json::is_too_deep(text.as_bytes(), 0) && json::validate(text).is_ok();
+        let list = match value {
+            Value::Json(text) if opens_objects(text) => json::datum(text),
+            Value::Text(text) if opens_objects(text) && is_json(text) => json::datum(text),
+            Value::Datum(datum) if matches!(**datum, Datum::List(_)) => datum.clone().into_owned(),
+            Value::Arrow(array, index)
+                if matches!(list_at(*array, *index)?.0.data_type(), DataType::Struct(_)) =>
+            {
+                value.clone().into_datum()
+            }
+            _ => return None,
+        };
+        let Datum::List(items) = list else { return None };
+        let messages = items.iter().map(Message::of).collect::<Option<Vec<_>>>()?;
+        (!messages.is_empty()).then_some(Self { messages })
+    }
+
+    /// What the user wrote, with a word between messages so that no grid runs from one into the next.
+    pub fn user_text(&self) -> String {
+        let texts = self.messages.iter().filter(|message| message.speaker == Speaker::User);
+        texts.map(|message| message.text.as_str()).collect::<Vec<_>>().join("\nnext\n")
+    }
+
+    /// The assistant's last message, unless the user poses a puzzle after it: then it answers an example.
+    pub fn reply(&self, holds_puzzle: impl Fn(&str) -> bool) -> Option<&str> {
+        let last = self.messages.iter().rposition(|message| message.speaker == Speaker::Assistant)?;
+        let is_example = self.messages[last..]
+            .iter()
+            .any(|later| later.speaker == Speaker::User && holds_puzzle(&later.text));
+        (!is_example).then_some(&self.messages[last].text)
+    }
+}
+
+impl Message {
+    fn of(item: &Datum) -> Option<Self> {
+        let Datum::Text(role) = member(item, &["role", "from"])? else { return None };
+        let speaker = match role.to_lowercase().as_str() {
+            "user" | "human" => Speaker::User,
+            "assistant" | "gpt" | "model" | "ai" | "bot" => Speaker::Assistant,
+            _ => Speaker::Other,
+        };
+        let content = member(item, &["content", "value", "parts", "text"]);
+        Some(Self { speaker, text: content.map(content_text).unwrap_or_default() })
+    }
+}
+
+fn member<'a>(object: &'a Datum, keys: &[&str]) -> Option<&'a Datum> {
+    let Datum::Object(members) = object else { return None };
+    members.iter().find(|(key, _)| keys.contains(&key.as_str())).map(|(_, value)| value)
+}
+
+/// Content is text, or a list of parts of which some are text.
+fn content_text(content: &Datum) -> String {
+    match content {
+        Datum::List(parts) if matches!(parts.first(), Some(Datum::Object(_))) => {
+            let texts = parts.iter().filter_map(|part| member(part, &["text"]));
+            texts.map(Datum::to_text).collect::<Vec<_>>().join("\n")
+        }
+        other => other.to_text().into_owned(),
+    }
+}

@@ -1,0 +1,242 @@
+//! What each column of a table seems to hold, going by its first rows.
+
+use std::collections::HashMap;
+
+use super::FieldPath;
+use super::names::{names_a_role, suggests_puzzle};
+use crate::error::Result;
+use crate::formats::ReadOptions;
+use crate::formats::grids::chat::Chat;
+use crate::formats::grids::field::{grid_in_prose, grid_text};
+use crate::formats::grids::{Codec, Role, cells, prose};
+use crate::formats::limits::COLUMN_LIMIT;
+use crate::formats::rows::{Rows, Value, unnamed};
+
+/// Columns are chosen from this many rows.
+pub(in crate::formats) const SAMPLE_ROWS: usize = 50;
+/// Columns are looked for this far inside a field.
+const INNER_LEVELS: usize = 6;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Content {
+    Empty,
+    /// Small numbers, or true and false. A column called `solutions` may hold their number.
+    Counts,
+    /// At least a third of the values are grids, or damaged ones.
+    Grids {
+        side: usize,
+        complete: bool,
+    },
+    /// Grids among words, of which some may be puzzles.
+    Prose {
+        has_puzzles: bool,
+    },
+    Chat,
+    /// Objects, whose members are candidates of their own.
+    Objects,
+    Other,
+}
+
+/// A column, or a member of the objects in one.
+pub(super) struct Candidate<'a> {
+    pub path: FieldPath,
+    /// A member has a dotted name such as `meta.solution`.
+    pub name: String,
+    /// Those that are not empty.
+    pub values: Vec<Value<'a>>,
+    pub content: Content,
+    /// The digits of each value that is a whole grid.
+    pub grids: Vec<Vec<u8>>,
+}
+
+/// Calls `visit` with the path and the value of each member of an object that could be a grid, at any depth.
+pub(in crate::formats) fn each_member<'a>(
+    value: &Value<'a>,
+    path: &mut Vec<String>,
+    visit: &mut impl FnMut(&[String], Value<'a>),
+) {
+    if path.len() == INNER_LEVELS {
+        return;
+    }
+    // Each member repeats its path, so long keys could fill the memory.
+    for (key, member) in value.members().into_iter().filter(|(key, _)| key.len() <= 200) {
+        path.push(key.into_owned());
+        each_member(&member, path, visit);
+        visit(path, member);
+        path.pop();
+    }
+}
+
+/// The table's own columns in order, then the members inside them.
+pub(super) fn candidates<'a>(rows: &'a Rows, options: &ReadOptions) -> Result<Vec<Candidate<'a>>> {
+    let names = rows.names();
+    let mut all: Vec<Candidate<'_>> = Vec::new();
+    for (column, name) in names.iter().enumerate().take(COLUMN_LIMIT) {
+        all.push(Candidate::new(FieldPath { column, members: Vec::new() }, name.to_string()));
+    }
+    let mut members_by_name = HashMap::new();
+    for index in 0..rows.len().min(SAMPLE_ROWS) {
+        let values =
+            rows.row(index).values().filter(|(column, value)| *column < COLUMN_LIMIT && !value.is_empty());
+        for (column, value) in values.filter(|_| rows.row(index).fault().is_none()) {
+            each_member(&value, &mut Vec::new(), &mut |members, member| {
+                all[column].content = Content::Objects;
+                let name = format!("{}.{}", names[column], members.join("."));
+                if !members_by_name.contains_key(&name) && members_by_name.len() < COLUMN_LIMIT {
+                    members_by_name.insert(name.clone(), all.len());
+                    all.push(Candidate::new(FieldPath { column, members: members.to_vec() }, name.clone()));
+                }
+                if let Some(&at) = members_by_name.get(&name).filter(|_| !member.is_empty()) {
+                    all[at].values.push(member);
+                }
+            });
+            all[column].values.push(value);
+        }
+    }
+    for candidate in &mut all {
+        candidate.examine(options)?;
+    }
+    Ok(all)
+}
+
+impl Candidate<'_> {
+    fn new(path: FieldPath, name: String) -> Self {
+        Self { path, name, values: Vec::new(), content: Content::Empty, grids: Vec::new() }
+    }
+
+    /// Each value as the text of a grid, taken out of its words if it has any.
+    pub fn texts(&self, role: Role, options: &ReadOptions) -> Vec<String> {
+        let offset = options.offset.unwrap_or(0);
+        let side = options.fixed_shape().ok().flatten().map(|shape| shape.side());
+        let text = |value: &Value<'_>| match self.content {
+            Content::Prose { .. } | Content::Chat => grid_in_prose(value, role, side),
+            _ => Some(grid_text(value, offset).trim().to_owned()),
+        };
+        self.values.iter().filter_map(text).collect()
+    }
+
+    pub fn side(&self) -> Option<usize> {
+        match self.content {
+            Content::Grids { side, .. } => Some(side),
+            _ => None,
+        }
+    }
+
+    pub fn holds_any_grid(&self) -> bool {
+        matches!(self.content, Content::Grids { .. } | Content::Prose { .. } | Content::Chat)
+    }
+
+    /// Whether some of its values have a grid among words.
+    pub fn has_prose(&self, role: Role) -> bool {
+        match self.content {
+            Content::Prose { .. } | Content::Chat => true,
+            Content::Grids { side, .. } => self.values.iter().any(|value| {
+                let is_words =
+                    value.to_text().split_whitespace().any(|word| word.contains(char::is_lowercase));
+                matches!(value, Value::Text(_))
+                    && is_words
+                    && grid_in_prose(value, role, Some(side)).is_some()
+            }),
+            _ => false,
+        }
+    }
+
+    /// Whether it is numbers too long for 64 bits, under a name of its own. Unnamed, those are cut grids.
+    fn holds_long_ids(&self, texts: &[String]) -> bool {
+        let is_id = |text: &String| {
+            (20..50).contains(&text.len())
+                && text.len() != 36
+                && text.bytes().all(|byte| byte.is_ascii_digit())
+        };
+        texts.iter().all(is_id) && !names_a_role(&self.name) && self.name != unnamed(self.path.column)
+    }
+
+    fn examine(&mut self, options: &ReadOptions) -> Result<()> {
+        if self.values.is_empty() {
+            return Ok(());
+        }
+        if self.values.iter().all(|value| !value.members().is_empty()) {
+            self.content = Content::Objects;
+            return Ok(());
+        }
+        self.content = Content::Other;
+        let texts = self.texts(Role::Puzzle, options);
+        let is_count = |text: &String| {
+            text.len() <= 6
+                && (text.parse::<f64>().is_ok_and(f64::is_finite)
+                    || text.to_lowercase().parse::<bool>().is_ok())
+        };
+        let side = options.fixed_shape()?.map(|shape| shape.side());
+        let holds = |role: Role| self.values.iter().any(|value| grid_in_prose(value, role, side).is_some());
+        let holds_damaged_puzzle = || {
+            let has_one = |text: &String| prose::puzzle(text, side.unwrap_or(9)).is_some();
+            suggests_puzzle(&self.name) && texts.iter().any(has_one)
+        };
+        self.content = if texts.iter().all(is_count) {
+            Content::Counts
+        } else if self.holds_long_ids(&texts) {
+            Content::Other
+        } else if self.values.iter().any(|value| Chat::of(value).is_some()) {
+            if holds(Role::Puzzle) || holds(Role::Solution) { Content::Chat } else { Content::Other }
+        } else if let Some((content, grids)) = plain_grids(&texts, options)? {
+            self.grids = grids;
+            content
+        } else if holds(Role::Puzzle) || holds_damaged_puzzle() {
+            Content::Prose { has_puzzles: true }
+        } else if holds(Role::Solution) {
+            Content::Prose { has_puzzles: false }
+        } else {
+            Content::Other
+        };
+        Ok(())
+    }
+}
+
+/// The content and the whole grids of a column of plain grids.
+fn plain_grids(texts: &[String], options: &ReadOptions) -> Result<Option<(Content, Vec<Vec<u8>>)>> {
+    if texts.iter().all(|text| text.len() < 16 && !cells::is_scientific(text)) {
+        return Ok(None);
+    }
+    let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
+    let codec = Codec::for_grids(&texts, options)?;
+    let (mut grids, mut damaged) = (Vec::new(), 0);
+    for text in &texts {
+        let mut grid = Vec::new();
+        if codec.decode(text, &mut grid).is_ok() {
+            grids.push(grid);
+        } else if is_damaged_grid(text, &codec) {
+            // These count too, or a column of ruined solutions would pass for a note and go unchecked.
+            damaged += 1;
+        }
+    }
+    if 3 * (grids.len() + damaged) < texts.len() {
+        return Ok(None);
+    }
+    let complete = 2 * grids.iter().filter(|grid| !grid.contains(&0)).count() > texts.len();
+    Ok(Some((Content::Grids { side: codec.shape.side(), complete }, grids)))
+}
+
+/// Whether a text that does not decode was still meant as nothing but a grid.
+pub(in crate::formats) fn is_damaged_grid(text: &str, codec: &Codec) -> bool {
+    if cells::is_scientific(text) {
+        return text.parse().is_ok_and(|number: f64| number > 1e60);
+    }
+    let is_one_token = !text.contains(|symbol: char| cells::separates(symbol) || "<>".contains(symbol));
+    if is_one_token {
+        let is_all_cells = text.chars().all(|symbol| codec.alphabet.of_char(symbol).is_some());
+        return cells::resembles_grid(text, codec) || is_all_cells && text.len() > 24;
+    }
+    // Small whole numbers, about as many as a grid has. A list of floats is an embedding or a loss.
+    let mut count = 0;
+    for token in
+        cells::tokens(text).flat_map(|token| token.split(['[', ']'])).filter(|token| !token.is_empty())
+    {
+        if codec.alphabet.value(token).is_none()
+            && !token.parse::<i16>().is_ok_and(|number| number.abs() < 1000)
+        {
+            return false;
+        }
+        count += 1;
+    }
+    4 * usize::abs_diff(count, codec.shape.cell_count()) <= codec.shape.cell_count()
+}

@@ -1,0 +1,31 @@
+//! Which columns hold grids, and a field or free text to cells.
+
+mod alphabet;
+mod arrays;
+mod cells;
+mod chat;
+pub(super) mod chunks;
+mod codec;
+mod columns;
+mod decoded;
+mod field;
+mod layout;
+mod lists;
+mod markup;
+mod prose;
+mod records;
+pub(super) mod tables;
+pub(super) mod text;
+
+pub(crate) use chunks::Scratch;
+pub(crate) use codec::Codec;
+pub(crate) use decoded::{Decoded, LineCount, LineUse};
+pub(crate) use field::{FieldDecoder, Role};
+pub(crate) use layout::Layout;
+pub(crate) use records::{Records, SourceRows};
+
+/// A value, or in words why its record is malformed.
+type OrFault<T = ()> = std::result::Result<T, String>;
+
+/// The fault of an empty line among answers.
+pub(crate) const EMPTY_ANSWER: &str = "the answer is empty";

@@ -1,0 +1,161 @@
+//! Decoded records, beside the rows that they came from.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::formats::rows::{Row, Rows};
+use crate::grid::{Grids, Shape};
+
+/// Consecutive records of one shape, as flat bytes. Nothing is allocated for a plain record.
+#[derive(Clone, Debug)]
+pub(crate) struct Records {
+    pub shape: Shape,
+    /// Blanks where a record is malformed.
+    pub puzzles: Vec<u8>,
+    /// Empty, or as long as `puzzles`.
+    pub solutions: Vec<u8>,
+    /// Where each record starts, counted from the line before its chunk; 0 in a format without lines.
+    pub lines: Vec<u64>,
+    /// The records without a claimed solution, if any record has one.
+    pub unclaimed: Vec<usize>,
+    pub malformed: Vec<usize>,
+    /// Why each of `malformed` is.
+    faults: Vec<String>,
+    /// Only if the reader was asked to keep columns, and the format has them.
+    pub source: Option<SourceRows>,
+}
+
+/// One row for each record.
+#[derive(Clone, Debug)]
+pub(crate) struct SourceRows {
+    pub rows: Arc<Rows>,
+    /// The row of the first record.
+    pub first: usize,
+    /// The columns that are nothing but the puzzle, and nothing but the solution. A column that has more in
+    /// it, such as a prompt, is in neither.
+    pub puzzle_columns: Range<usize>,
+    pub solution_columns: Range<usize>,
+    /// The columns that the table begins with. Later ones exist only where a record has them.
+    pub declared_columns: usize,
+    /// The solutions came from another input.
+    pub has_other_solutions: bool,
+    /// In a file of lines: a column with each line as it was, which is no column of the user's.
+    pub line_column: Option<usize>,
+}
+
+impl SourceRows {
+    pub fn new(rows: Rows) -> Self {
+        Self {
+            rows: Arc::new(rows),
+            first: 0,
+            puzzle_columns: 0..0,
+            solution_columns: 0..0,
+            declared_columns: 0,
+            has_other_solutions: false,
+            line_column: None,
+        }
+    }
+
+    pub fn row(&self, record: usize) -> Row<'_> {
+        self.rows.row(self.first + record)
+    }
+
+    /// Whether a column is the user's, and holds no grid.
+    pub fn is_other_column(&self, column: usize) -> bool {
+        !self.holds_a_grid(column) && Some(column) != self.line_column
+    }
+
+    pub fn holds_a_grid(&self, column: usize) -> bool {
+        self.puzzle_columns.contains(&column) || self.solution_columns.contains(&column)
+    }
+}
+
+impl Default for Records {
+    fn default() -> Self {
+        Self::new(Shape::CLASSIC)
+    }
+}
+
+impl Records {
+    pub fn new(shape: Shape) -> Self {
+        Self {
+            shape,
+            puzzles: Vec::new(),
+            solutions: Vec::new(),
+            lines: Vec::new(),
+            unclaimed: Vec::new(),
+            malformed: Vec::new(),
+            faults: Vec::new(),
+            source: None,
+        }
+    }
+
+    /// Empties it, and keeps the buffers.
+    pub fn clear(&mut self) {
+        self.puzzles.clear();
+        self.solutions.clear();
+        self.lines.clear();
+        self.unclaimed.clear();
+        self.malformed.clear();
+        self.faults.clear();
+        self.source = None;
+    }
+
+    pub fn len(&self) -> usize {
+        self.lines.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_empty()
+    }
+
+    pub fn push(&mut self, line: u64, puzzle: &[u8], solution: Option<&[u8]>) {
+        match solution {
+            Some(solution) => {
+                self.begin_claims();
+                self.solutions.extend_from_slice(solution);
+            }
+            None if self.solutions.is_empty() => {}
+            None => {
+                self.unclaimed.push(self.len());
+                self.solutions.resize(self.solutions.len() + puzzle.len(), 0);
+            }
+        }
+        self.puzzles.extend_from_slice(puzzle);
+        self.lines.push(line);
+    }
+
+    /// Makes room for solutions, for the first record that claims one.
+    pub fn begin_claims(&mut self) {
+        if self.solutions.is_empty() {
+            self.unclaimed.clear();
+            self.unclaimed.extend(0..self.lines.len());
+            self.solutions.resize(self.puzzles.len(), 0);
+        }
+    }
+
+    pub fn push_malformed(&mut self, line: u64, fault: String) {
+        self.malformed.push(self.len());
+        self.faults.push(fault);
+        self.push(line, &vec![0; self.shape.cell_count()], None);
+    }
+
+    /// Why the record is malformed.
+    pub fn fault(&self, index: usize) -> Option<&str> {
+        let at = self.malformed.binary_search(&index).ok()?;
+        Some(&self.faults[at])
+    }
+
+    pub fn grids(&self) -> Grids<'_> {
+        Grids::new(self.shape, &self.puzzles)
+    }
+
+    pub fn claims(&self) -> Option<Grids<'_>> {
+        (!self.solutions.is_empty()).then(|| Grids::new(self.shape, &self.solutions))
+    }
+
+    pub fn claim(&self, index: usize) -> Option<&[u8]> {
+        let claims = self.claims()?;
+        self.unclaimed.binary_search(&index).is_err().then(|| claims.get(index))
+    }
+}

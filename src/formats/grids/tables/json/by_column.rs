@@ -1,0 +1,260 @@
+//! A table that a JSON object holds column by column, or as `columns` and `data`, as pandas writes them.
+//!
+//! A first pass finds where each member lies. Then a cursor for each column reads them side by side.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::kinds::{Classifier, Context, Kind};
+use crate::error::{Error, Result};
+use crate::formats::ReadOptions;
+use crate::formats::grids::columns::SAMPLE_ROWS;
+use crate::formats::grids::columns::names::{names_a_role, suggests_solution};
+use crate::formats::limits::{COLUMN_LIMIT, RECORD_LIMIT};
+use crate::formats::read::json::{Container, Cursor, Step};
+use crate::formats::read::json_lines::{RowShape, WHOLE_VALUE, push_row};
+use crate::formats::read::{BATCH_BYTES, RowSource};
+use crate::formats::rows::json::members;
+use crate::formats::rows::{Rows, TextRows, Value};
+use crate::formats::source::{SeekableFile, Source, Stream};
+use crate::grid::Shape;
+use crate::words::quoted;
+
+/// What the first pass found out about a member of the outermost object.
+struct Member {
+    key: String,
+    container: Container,
+    bytes: Range<u64>,
+    line: u64,
+    length: u64,
+    first_key: Option<String>,
+    /// The most bytes from the start of one child to the end of it.
+    longest_child: usize,
+    has_grids: bool,
+    has_rows: bool,
+}
+
+/// `Ok(false)` as soon as the document is seen to hold its records in another way.
+fn survey(cursor: &mut Cursor, options: &ReadOptions, found: &mut Vec<Member>) -> Result<bool> {
+    let classifier = Classifier(options);
+    if cursor.advance()? == Step::End || cursor.enter()? != Some(Container::Object) {
+        return Ok(false);
+    }
+    while let Step::Value(Some(key)) = cursor.advance()? {
+        let length = cursor.value_length()?;
+        let is_grid =
+            |length: usize| classifier.kind(&cursor.text(length), Context::Member(&key)) == Some(Kind::Grid);
+        // A column of 81 small numbers looks like a grid, but has others as long beside it.
+        let is_numbers = cursor.ahead().get(1).is_some_and(u8::is_ascii_digit) && !names_a_role(&key);
+        if length.is_some_and(is_grid) && !is_numbers || found.len() == COLUMN_LIMIT {
+            return Ok(false);
+        }
+        let (start, line) = (cursor.position(), cursor.lines.line());
+        let Some(container) = cursor.enter()? else {
+            cursor.skip_value()?;
+            continue;
+        };
+        let bytes = start..start;
+        let mut member = Member {
+            key,
+            container,
+            bytes,
+            line,
+            length: 0,
+            first_key: None,
+            longest_child: 0,
+            has_grids: false,
+            has_rows: false,
+        };
+        while let Step::Value(key) = cursor.advance()? {
+            let Some(length) = cursor.value_length()? else { return Ok(false) };
+            if member.length < SAMPLE_ROWS as u64 {
+                let text = cursor.text(length);
+                match classifier.kind(&text, Context::Item) {
+                    Some(Kind::Grid) => member.has_grids = true,
+                    Some(Kind::Tuple) => member.has_rows = true,
+                    _ if classifier.holds_records(&text, Context::Item) => return Ok(false),
+                    _ => {}
+                }
+                if member.has_grids && key.as_deref().is_some_and(is_role_without_number) {
+                    return Ok(false);
+                }
+            }
+            member.longest_child =
+                member.longest_child.max(length).max(key.as_ref().map_or(0, |key| 6 * key.len() + 2));
+            member.first_key = member.first_key.take().or(key);
+            member.length += 1;
+            cursor.skip(length);
+        }
+        member.bytes.end = cursor.position();
+        found.push(member);
+    }
+    Ok(cursor.advance()? == Step::End)
+}
+
+fn is_role_without_number(key: &str) -> bool {
+    names_a_role(key) && !key.contains(|symbol: char| symbol.is_ascii_digit())
+}
+
+/// The members that are the columns of one table, if the object is surely that. Lists under `easy` and
+/// `hard` are no columns.
+fn table_columns<'a>(members: &'a [Member], options: &ReadOptions) -> Option<Vec<&'a Member>> {
+    let with_grids: Vec<&Member> = members.iter().filter(|member| member.has_grids).collect();
+    let first = with_grids.first().copied().or(members.last())?;
+    let is_aligned = |member: &&Member| {
+        (member.container, member.length, &member.first_key)
+            == (first.container, first.length, &first.first_key)
+    };
+    let columns: Vec<&Member> = members.iter().filter(is_aligned).collect();
+    if !with_grids.iter().all(is_aligned) || members.iter().any(|member| member.has_rows) || columns.len() < 2
+    {
+        return None;
+    }
+    let has_index = first.first_key.as_ref().is_some_and(|key| key.parse::<i64>().is_ok());
+    let is_table = match with_grids.len() {
+        // With a column for each cell, 81 rows look the same as 81 records under their index.
+        0 => columns.len() >= 81 && Shape::of_cells(first.length as usize).is_none_or(|_| first.length < 81),
+        1 => true,
+        _ => {
+            let solutions = with_grids.iter().filter(|member| suggests_solution(&member.key)).count();
+            has_index
+                && with_grids
+                    .iter()
+                    .all(|member| member.key.parse::<i64>().is_err() && names_a_role(&member.key))
+                || (1..with_grids.len()).contains(&solutions)
+                || with_grids.iter().any(|member| Some(&member.key) == options.puzzle_column.as_ref())
+        }
+    };
+    is_table.then_some(columns)
+}
+
+/// The document, where any part of it can be read again.
+enum Document {
+    Memory(Vec<u8>),
+    File(SeekableFile),
+}
+
+impl Document {
+    fn stream(&self, bytes: Range<u64>) -> Stream {
+        match self {
+            Self::Memory(all) => Stream::of_bytes(all[bytes.start as usize..bytes.end as usize].to_vec()),
+            Self::File(file) => Stream::new(file.slice(bytes)),
+        }
+    }
+
+    fn whole(&self) -> Stream {
+        match self {
+            Self::Memory(all) => Stream::of_bytes(all.clone()),
+            Self::File(file) => Stream::new(file.reader()),
+        }
+    }
+
+    /// A cursor inside a member.
+    fn enter(&self, member: &Member) -> Result<Column> {
+        let limit = (member.longest_child + 1024).min(RECORD_LIMIT);
+        let mut cursor = Cursor::with_limit(self.stream(member.bytes.clone()), limit);
+        cursor.advance()?;
+        cursor.enter()?;
+        Ok(Column { cursor, lines_before: member.line - 1 })
+    }
+}
+
+/// Gives the source back if it is no such table.
+pub(super) fn open(source: Source, options: &ReadOptions) -> Result<std::result::Result<ColumnRows, Source>> {
+    let head = source.stream.buffered();
+    let mut preview = Cursor::new(Stream::of_bytes(head.to_vec()));
+    let is_whole = source.stream.ends_within(head.len());
+    // A longer document must be stored for the second pass, unless its beginning rules that out.
+    if !survey(&mut preview, options, &mut Vec::new()).unwrap_or(!is_whole) {
+        return Ok(Err(source));
+    }
+    let document = match is_whole {
+        true => Document::Memory(head.to_vec()),
+        false => Document::File(source.into_seekable(options.spool_quota)?),
+    };
+    let (mut cursor, mut found) = (Cursor::new(document.whole()), Vec::new());
+    let as_before = || Source { stream: document.whole(), file: None };
+    if !survey(&mut cursor, options, &mut found)? {
+        return Ok(Err(as_before()));
+    }
+    let lines = cursor.lines.lines_begun();
+    let array =
+        |key: &str| found.iter().find(|member| member.key == key && member.container == Container::Array);
+    if let (Some(names), Some(data)) = (array("columns"), array("data"))
+        && found.iter().all(|member| member.key == "data" || !member.has_grids && !member.has_rows)
+    {
+        let mut cursor = Cursor::new(document.stream(names.bytes.clone()));
+        cursor.advance()?;
+        let length = cursor.whole_value_length()?;
+        let text = cursor.text(length);
+        let names = members(&text).map_err(Error::invalid)?;
+        let names = names.iter().map(|(_, name)| Value::of_json(name).to_text().into()).collect();
+        return Ok(Ok(ColumnRows {
+            names,
+            columns: vec![document.enter(data)?],
+            holds_rows: true,
+            lines,
+            is_finished: false,
+        }));
+    }
+    let Some(members) = table_columns(&found, options) else { return Ok(Err(as_before())) };
+    let names = members.iter().map(|member| member.key.as_str().into()).collect();
+    let columns = members.iter().map(|member| document.enter(member)).collect::<Result<_>>()?;
+    Ok(Ok(ColumnRows { names, columns, holds_rows: false, lines, is_finished: false }))
+}
+
+struct Column {
+    cursor: Cursor,
+    lines_before: u64,
+}
+
+pub(super) struct ColumnRows {
+    names: Vec<Arc<str>>,
+    columns: Vec<Column>,
+    /// There is one member, whose items are whole rows.
+    holds_rows: bool,
+    lines: u64,
+    is_finished: bool,
+}
+
+impl ColumnRows {
+    /// Returns whether there was one.
+    fn push_next_row(&mut self, rows: &mut TextRows) -> Result<bool> {
+        let mut first = None;
+        for (index, Column { cursor, lines_before }) in self.columns.iter_mut().enumerate() {
+            let Step::Value(key) = cursor.advance()? else { return Ok(false) };
+            let line = *lines_before + cursor.lines.line();
+            if first.get_or_insert_with(|| (key.clone(), line)).0 != key {
+                let (ours, theirs) = (quoted(&self.names[index]), quoted(&self.names[0]));
+                return Err(Error::invalid(format_args!(
+                    "line {line}: the keys of {ours} are not those of {theirs}"
+                )));
+            }
+            let length = cursor.whole_value_length()?;
+            if self.holds_rows {
+                push_row(rows, &cursor.text(length), RowShape::Array, WHOLE_VALUE, line);
+            } else {
+                rows.push(index, Value::of_json(&cursor.text(length)));
+            }
+            cursor.skip(length);
+        }
+        if !self.holds_rows {
+            rows.end_row(first.map_or(0, |(_, line)| line));
+        }
+        Ok(true)
+    }
+}
+
+impl RowSource for ColumnRows {
+    fn next_rows(&mut self, count: usize) -> Result<Option<Rows>> {
+        let mut rows = TextRows::new(self.names.clone());
+        while !self.is_finished && rows.len() < count && rows.byte_size() < BATCH_BYTES {
+            self.is_finished = !self.push_next_row(&mut rows)?;
+        }
+        Ok((rows.len() > 0).then_some(Rows::Text(rows)))
+    }
+
+    fn lines_read(&self) -> u64 {
+        self.lines
+    }
+}

@@ -1,0 +1,373 @@
+//! Decides how a text is laid out, by reading its beginning in every plausible way and keeping the reading
+//! that explains the most lines.
+
+mod blocks;
+mod head;
+mod lines;
+mod no_grid;
+
+use std::sync::Arc;
+
+use super::blocks::{BlockChunks, BlockFormat, header_numbers};
+use super::classify::{Class, Classifier, is_comment, trim};
+use super::code;
+use super::line::{Lines, around_cells, grid_tokens};
+use super::mixed::MixedChunks;
+use super::rows::{self, RowStyle, frequent};
+use crate::error::{Error, Result};
+use crate::formats::grids::alphabet::MOST_SYMBOLS;
+use crate::formats::grids::cells::{commonest, tokens};
+use crate::formats::grids::chunks::{ChunkSource, Opened, TextChunks, Window};
+use crate::formats::grids::tables::csv;
+use crate::formats::grids::{Codec, Layout, LineCount, LineUse};
+use crate::formats::limits::RECORD_LIMIT;
+use crate::formats::source::Source;
+use crate::formats::source::lines::{lines, split_line};
+use crate::formats::{Format, ReadOptions};
+use crate::grid::Shape;
+
+/// A way to read the text.
+struct Reading {
+    /// About how many lines of the sample it explains.
+    score: f64,
+    kind: ReadingKind,
+}
+
+enum ReadingKind {
+    Table(Box<csv::Table>),
+    FreeText(Box<FreeText>),
+}
+
+struct FreeText {
+    parser: Parser,
+    codec: Codec,
+    layout: Layout,
+    preamble: Preamble,
+}
+
+enum Parser {
+    Lines(Box<Lines>),
+    Blocks(Arc<BlockFormat>),
+}
+
+/// What stands before the first record.
+#[derive(Clone, Default)]
+struct Preamble {
+    bytes: usize,
+    lines: LineCount,
+    /// Those of its headers: a count, a size, or `K N`.
+    numbers: Vec<u64>,
+}
+
+/// The beginning of a text.
+struct Sample<'a> {
+    text: &'a [u8],
+    /// The same text, and what is known to follow it.
+    window: Window<'a>,
+    is_whole: bool,
+    /// Without emphasis and row labels.
+    lines: Vec<&'a str>,
+    /// Those that are neither empty nor a comment.
+    content: Vec<&'a str>,
+    fixed: Option<Shape>,
+    options: &'a ReadOptions,
+}
+
+/// Opens a text that is not JSON.
+pub(in crate::formats) fn open(mut source: Source, options: &ReadOptions) -> Result<Opened> {
+    let text = head::sample_of(&mut source.stream)?;
+    if text.contains(&b'"') {
+        // A quoted field may run on for as long as a record can be.
+        source.stream.fill(text.len() + RECORD_LIMIT)?;
+    }
+    let decoded: Vec<_> = lines(&text).map(String::from_utf8_lossy).collect();
+    let tidied: Vec<_> = decoded.iter().map(|line| rows::tidy(line)).collect();
+    let lines: Vec<&str> = tidied.iter().map(AsRef::as_ref).collect();
+    let content = lines.iter().copied().filter(|line| !trim(line).is_empty() && !is_comment(line)).collect();
+    let known = source.stream.whole_lines(usize::MAX);
+    let window = Window { text: known, end: text.len(), is_last: source.stream.ends_within(known.len()) };
+    let is_whole = source.stream.ends_within(text.len());
+    let sample =
+        Sample { text: &text, window, is_whole, lines, content, fixed: options.fixed_shape()?, options };
+
+    let best = sample.best_reading();
+    let is_convincing =
+        best.as_ref().is_ok_and(|best| best.as_ref().is_some_and(|best| sample.is_convincing(best)));
+    let mut lists = None;
+    if options.from == Some(Format::Lists) || options.from.is_none() && !is_convincing {
+        lists = code::probe(source.stream.whole_lines(text.len().max(32 * 1024)), options)?;
+        lists = lists.or(options.from.map(|_| Codec::numeric(sample.fixed.unwrap_or(Shape::CLASSIC))));
+    }
+    let is_table = matches!(&best, Ok(Some(Reading { kind: ReadingKind::Table(_), .. })));
+    if let Some(flag) = options.column_flag().filter(|_| !is_table) {
+        let has_grids = lists.is_some() || no_grid::resembles_grids(&sample.content);
+        let fault = format!("{flag} does not fit, as there is no table with a column of grids");
+        return Err(best
+            .err()
+            .unwrap_or_else(|| if has_grids { Error::invalid(fault) } else { Error::no_grid(fault) }));
+    }
+    if let Some(codec) = lists {
+        return code::open(source.stream, codec, options);
+    }
+    let reading = match best? {
+        Some(reading) => reading,
+        None => {
+            let reading = sample.fallback()?;
+            let would_fail = sample.would_be_records(&reading);
+            if would_fail
+                && !options.answers
+                && !options.is_one_grid
+                && !no_grid::resembles_grids(&sample.content)
+            {
+                return Err(no_grid::error(source.stream));
+            }
+            reading
+        }
+    };
+    // Short damaged lines cost as much as whole ones, so lengths far above a bare grid's do not count in full.
+    let line_length = commonest(sample.content.iter().map(|line| line.len() + 1)).unwrap_or(1);
+    match reading.kind {
+        ReadingKind::Table(table) => table.open(source),
+        ReadingKind::FreeText(found) => found.open(source, line_length, options),
+    }
+}
+
+impl FreeText {
+    fn open(self, mut source: Source, line_length: usize, options: &ReadOptions) -> Result<Opened> {
+        if options.is_mixed() {
+            let layout = Layout { promised: None, ..self.layout };
+            return Ok(Opened {
+                layout,
+                chunks: Box::new(MixedChunks::new(source.stream, options)?),
+                notes: Vec::new(),
+            });
+        }
+        let notes = self.codec.require_decided()?.into_iter().collect();
+        source.stream.consume(self.preamble.bytes);
+        let chunks: Box<dyn ChunkSource> = match self.parser {
+            Parser::Blocks(format) => Box::new(BlockChunks::new(format, source.stream, self.preamble.lines)),
+            Parser::Lines(lines) => {
+                let bytes_per_record = line_length.min(4 * self.layout.shape.cell_count());
+                Box::new(TextChunks::new(Arc::new(*lines), source, self.preamble.lines, bytes_per_record))
+            }
+        };
+        Ok(Opened { layout: self.layout, chunks, notes })
+    }
+}
+
+impl Reading {
+    fn format(&self) -> Format {
+        match &self.kind {
+            ReadingKind::Table(_) => Format::Csv,
+            ReadingKind::FreeText(found) => found.layout.format,
+        }
+    }
+}
+
+impl Sample<'_> {
+    fn allows(&self, format: Format) -> bool {
+        let names_columns = self.options.column_flag().is_some();
+        match self.options.from {
+            None => format == Format::Csv || !names_columns,
+            Some(Format::Grid) => format == Format::Blocks,
+            // A grid of commas is CSV to its owner.
+            Some(Format::Csv | Format::Tsv) => {
+                format == Format::Csv || format == Format::Blocks && !names_columns
+            }
+            Some(from) => from == format,
+        }
+    }
+
+    fn shape(&self, side: usize) -> Option<Shape> {
+        match self.fixed {
+            Some(fixed) => (fixed.side() == side).then_some(fixed),
+            None => Shape::new(side).ok(),
+        }
+    }
+
+    /// Whether there is no need to look for lists in source code. A table may hold lists in its fields, and a
+    /// line of cells a remark in brackets.
+    fn is_convincing(&self, reading: &Reading) -> bool {
+        let is_certain = matches!(&reading.kind, ReadingKind::Table(table) if table.is_certain);
+        is_certain || reading.score > 0.0 && 2.0 * reading.score >= self.content.len() as f64
+    }
+
+    /// `None` if no reading finds a grid.
+    fn best_reading(&self) -> Result<Option<Reading>> {
+        let (mut readings, mut doubt) = (Vec::new(), None);
+        for delimiter in self.delimiters() {
+            match csv::find(self.window, delimiter, self.options) {
+                Ok(Some(table)) => {
+                    let is_certain = table.is_certain;
+                    let reading = Reading {
+                        score: table.score(self.window),
+                        kind: ReadingKind::Table(Box::new(table)),
+                    };
+                    if is_certain {
+                        return Ok(Some(reading));
+                    }
+                    readings.push(reading);
+                }
+                Ok(None) => {}
+                Err(error) => doubt = doubt.or(Some(error)),
+            }
+        }
+        if self.allows(Format::Line) {
+            let lengths =
+                self.content.iter().flat_map(|line| grid_tokens(line)).map(|token| token.chars().count());
+            for length in frequent(lengths.filter(|&length| Shape::of_cells(length).is_some())) {
+                if let Some(shape) = self.shape(length.isqrt()).filter(|shape| shape.side() <= MOST_SYMBOLS) {
+                    readings.push(self.by_line(shape, None)?);
+                }
+            }
+        }
+        // Nearly every large file ends here, and need not pay for the other readings.
+        let is_settled =
+            readings.iter().any(|reading| reading.score + 1.0 >= self.content.len().max(50) as f64);
+        if !is_settled {
+            self.add_spread_readings(&mut readings)?;
+        }
+        // Of equals the first wins: a table before bare lines, many small grids before one large one.
+        let best = readings.into_iter().rev().max_by(|a, b| a.score.total_cmp(&b.score));
+        let best = best
+            .filter(|best| best.score > 0.0 || best.format() == Format::Csv && !self.allows(Format::Line));
+        match (best, doubt) {
+            // Lines would pass over the question of which column is which.
+            (Some(best), _) if best.format() != Format::Line => Ok(Some(best)),
+            (_, Some(error)) => Err(error),
+            (best, None) => Ok(best),
+        }
+    }
+
+    /// The comma comes last if the text has none, where it finds a table of one column.
+    fn delimiters(&self) -> Vec<u8> {
+        if !self.allows(Format::Csv) {
+            return Vec::new();
+        }
+        let mut delimiters: Vec<u8> =
+            b",;\t|".iter().copied().filter(|byte| self.text.contains(byte)).collect();
+        let starts_with_a_name =
+            self.content.first().is_some_and(|line| line.contains(char::is_alphabetic) && line.len() < 36);
+        if !delimiters.contains(&b',')
+            && (starts_with_a_name || self.text.contains(&b'"') || !self.allows(Format::Line))
+        {
+            delimiters.push(b',');
+        }
+        delimiters
+    }
+
+    fn add_spread_readings(&self, readings: &mut Vec<Reading>) -> Result<()> {
+        let row_styles = rows::candidates(&self.content);
+        let mut line_styles = row_styles.clone();
+        for count in frequent(self.content.iter().map(|line| tokens(around_cells(line).1).count())) {
+            line_styles.extend([(RowStyle::Written, count), (RowStyle::Written, count / 2)]);
+        }
+        for (index, candidate @ (style, count)) in line_styles.iter().enumerate() {
+            let shape = Shape::of_cells(*count).and_then(|shape| self.shape(shape.side()));
+            if let Some(shape) =
+                shape.filter(|_| self.allows(Format::Line) && !line_styles[..index].contains(candidate))
+            {
+                readings.push(self.by_line(shape, Some(style.clone()))?);
+            }
+        }
+        if !self.allows(Format::Blocks) {
+            return Ok(());
+        }
+        for (style, count) in row_styles {
+            let without_label = match style {
+                RowStyle::Delimited { delimiter, margin: 0, fields } => {
+                    Some(RowStyle::Delimited { delimiter, margin: 0, fields: fields - 1 })
+                }
+                RowStyle::Written => Some(RowStyle::Written),
+                _ => None,
+            };
+            for (style, side, labelled) in [(Some(style), count, false), (without_label, count - 1, true)] {
+                if let (Some(style), Some(shape)) = (style, self.shape(side)) {
+                    self.add_block_readings(shape, style, labelled, readings)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// For a text in which nothing is a whole grid: the reading that gives the most telling messages.
+    fn fallback(&self) -> Result<Reading> {
+        if matches!(self.options.from, Some(Format::Csv | Format::Tsv)) {
+            return Err(Error::no_grid("it has no table with a column of grids"));
+        }
+        let numbers = commonest(self.content.iter().map(|line| tokens(line).count())).unwrap_or(0);
+        let is_square = numbers >= 4
+            && self.content.len() >= numbers.min(100)
+            && (numbers > 100 || self.content.len().is_multiple_of(numbers));
+        let is_all_numbers =
+            || self.content.iter().flat_map(|line| tokens(line)).all(|token| token.parse::<u8>().is_ok());
+        if self.fixed.is_none() && is_square && is_all_numbers() {
+            Shape::new(numbers)?;
+        }
+        let longest =
+            commonest(self.content.iter().filter_map(|line| tokens(line).map(str::len).max())).unwrap_or(0);
+        let is_near = |side: &usize| 5 * (side * side).abs_diff(longest.max(numbers)) <= side * side;
+        let near = [4, 6, 9, 12, 16, 25].into_iter().find(is_near).and_then(|side| self.shape(side));
+        let shape = self.fixed.or(near).unwrap_or(Shape::CLASSIC);
+        let mut readings = Vec::new();
+        if !self.allows(Format::Line) {
+            self.add_block_readings(shape, RowStyle::Written, false, &mut readings)?;
+        }
+        readings
+            .pop()
+            .map_or_else(|| self.by_line(shape, (numbers > longest).then_some(RowStyle::Written)), Ok)
+    }
+
+    /// Whether a reading makes a record of any line of the sample.
+    fn would_be_records(&self, reading: &Reading) -> bool {
+        let ReadingKind::FreeText(found) = &reading.kind else { return true };
+        let classifier = Classifier::new(found.codec.clone(), found.codec.shape.cell_count(), &[]);
+        let is_record = |line: &&str| match classifier.classify(line) {
+            Class::Cells | Class::Placeholder => true,
+            Class::Words => self.options.strict || self.is_whole,
+            _ => false,
+        };
+        self.content.iter().any(is_record)
+    }
+
+    /// The cells of each line that `split` takes.
+    fn groups<'a>(&'a self, split: impl Fn(&'a str, &mut Vec<&'a str>) -> bool) -> Vec<Vec<&'a str>> {
+        let group = |line: &&'a str| {
+            let mut cells = Vec::new();
+            split(line, &mut cells).then_some(cells)
+        };
+        self.content.iter().filter_map(group).collect()
+    }
+
+    /// The text up to the end of at most `most` lines of numbers that stand before the first record.
+    fn number_lines(
+        &self,
+        classifier: &Classifier,
+        most: usize,
+        is_header: impl Fn(&str) -> bool,
+    ) -> Preamble {
+        let (mut preamble, mut passed) = (Preamble::default(), LineCount::default());
+        let mut rest = self.text;
+        for line in &self.lines {
+            rest = split_line(rest).1;
+            // With nothing after it, a number is a damaged grid and not a header.
+            let is_last = rest.trim_ascii().is_empty() && trim(line) != "0";
+            let line_use = match classifier.classify(line) {
+                Class::Empty => LineUse::Empty,
+                Class::Ruler => LineUse::Ruler,
+                Class::Comment if !super::hides_grid(line) => LineUse::Comment,
+                Class::Words if !self.options.strict => LineUse::Words,
+                Class::Cells if passed[LineUse::Header] < most as u64 && is_header(line) && !is_last => {
+                    LineUse::Header
+                }
+                _ => break,
+            };
+            passed.add(line_use, 1);
+            if line_use == LineUse::Header {
+                preamble.numbers.extend(header_numbers(line).unwrap_or_default());
+                (preamble.bytes, preamble.lines) = (self.text.len() - rest.len(), passed);
+            }
+        }
+        preamble
+    }
+}

@@ -1,0 +1,236 @@
+//! A JSON document of any size, a value at a time.
+//!
+//! `serde_json` parses each value but cannot pause inside one. So the brackets, commas and colons of a
+//! container that is too large to hold are followed here, as strictly.
+
+use serde_json::value::RawValue;
+
+use crate::error::{Error, Result};
+use crate::formats::limits::{NESTING_LIMIT, RECORD_LIMIT, nested_too_deep, record_too_long};
+use crate::formats::rows::json;
+use crate::formats::source::Stream;
+use crate::formats::source::lines::LineCounter;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::formats) enum Container {
+    Array,
+    Object,
+}
+
+/// Where the cursor stands after [`Cursor::advance`].
+#[derive(Debug, PartialEq)]
+pub(in crate::formats) enum Step {
+    /// Before a value, which has this key if it is in an object.
+    Value(Option<String>),
+    /// After the container that was entered last.
+    Closed,
+    End,
+}
+
+/// After each [`Step::Value`], the caller must [`enter`](Self::enter) the value or [`skip`](Self::skip) it.
+pub(in crate::formats) struct Cursor {
+    stream: Stream,
+    pub lines: LineCounter,
+    open: Vec<Container>,
+    /// The innermost open container has had no value yet.
+    is_first: bool,
+    /// The longest value that is taken whole.
+    limit: usize,
+    /// The buffered text with Python's `NaN` and `Infinity` replaced, and where in the stream it begins.
+    finite_copy: Option<(u64, Vec<u8>)>,
+}
+
+impl Cursor {
+    pub fn new(stream: Stream) -> Self {
+        Self::with_limit(stream, RECORD_LIMIT)
+    }
+
+    /// For text whose values are known to be short, which needs a smaller buffer.
+    pub fn with_limit(stream: Stream, limit: usize) -> Self {
+        let lines = LineCounter::default();
+        Self { stream, lines, open: Vec::new(), is_first: false, limit, finite_copy: None }
+    }
+
+    /// How many containers are open.
+    pub fn depth(&self) -> usize {
+        self.open.len()
+    }
+
+    /// How many bytes have been passed.
+    pub fn position(&self) -> u64 {
+        self.stream.position()
+    }
+
+    /// What lies ahead: more than a record's limit of it, unless the end is near.
+    pub fn ahead(&self) -> &[u8] {
+        self.stream.buffered()
+    }
+
+    fn at_line(&self, error: Error, lines_ahead: usize) -> Error {
+        error.at(format_args!("line {}", self.lines.line() + lines_ahead as u64))
+    }
+
+    fn invalid(&self, cause: &str) -> Error {
+        self.at_line(Error::invalid(format_args!("not valid JSON: {cause}")), 0)
+    }
+
+    fn cut_off(&self) -> Error {
+        self.at_line(Error::invalid("the file ends inside a list or an object, so it is cut off"), 0)
+    }
+
+    pub fn skip(&mut self, length: usize) {
+        self.lines.pass(self.stream.consume(length));
+    }
+
+    /// Passes white space and comments, and returns the next byte.
+    fn next_byte(&mut self) -> Result<Option<u8>> {
+        loop {
+            let ahead = self.stream.look_ahead(self.limit + 1)?;
+            let length = match ahead {
+                [0xef, 0xbb, 0xbf, ..] => 3,
+                [0x1a] => 1,
+                _ => json::comment_length(ahead).unwrap_or(ahead.len() - ahead.trim_ascii_start().len()),
+            };
+            if length == 0 {
+                return Ok(ahead.first().copied());
+            }
+            self.skip(length);
+        }
+    }
+
+    /// Passes `expected`, which must come next, and then whatever stands before a value.
+    fn expect(&mut self, expected: u8, cause: &str) -> Result<()> {
+        match self.next_byte()? {
+            Some(byte) if byte == expected => self.skip(1),
+            Some(_) => return Err(self.invalid(cause)),
+            None => return Err(self.cut_off()),
+        }
+        match self.next_byte()? {
+            Some(b']' | b'}') if expected == b',' => Err(self.invalid("trailing comma")),
+            Some(_) => Ok(()),
+            None => Err(self.cut_off()),
+        }
+    }
+
+    pub fn advance(&mut self) -> Result<Step> {
+        let next = self.next_byte()?;
+        let Some(&container) = self.open.last() else {
+            return Ok(if next.is_some() { Step::Value(None) } else { Step::End });
+        };
+        let (closing, cause) = match container {
+            Container::Array => (b']', "expected `,` or `]`"),
+            Container::Object => (b'}', "expected `,` or `}`"),
+        };
+        let is_first = std::mem::take(&mut self.is_first);
+        match next {
+            None => return Err(self.cut_off()),
+            Some(byte) if byte == closing => {
+                self.skip(1);
+                self.open.pop();
+                return Ok(Step::Closed);
+            }
+            Some(_) if is_first => {}
+            Some(_) => self.expect(b',', cause)?,
+        }
+        if container == Container::Array {
+            return Ok(Step::Value(None));
+        }
+        if !self.ahead().starts_with(b"\"") {
+            return Err(self.invalid("key must be a string"));
+        }
+        let length = self.whole_value_length()?;
+        let key = json::string(&self.text(length)).into_owned();
+        self.skip(length);
+        self.expect(b':', "expected `:`")?;
+        Ok(Step::Value(Some(key)))
+    }
+
+    /// The kind of the value ahead, if it is a container.
+    pub fn container(&self) -> Option<Container> {
+        match self.ahead().first() {
+            Some(b'[') => Some(Container::Array),
+            Some(b'{') => Some(Container::Object),
+            _ => None,
+        }
+    }
+
+    /// Goes into the value ahead, if it is a container.
+    pub fn enter(&mut self) -> Result<Option<Container>> {
+        let Some(container) = self.container() else { return Ok(None) };
+        if self.open.len() == NESTING_LIMIT {
+            return Err(self.at_line(nested_too_deep(), 0));
+        }
+        self.skip(1);
+        self.open.push(container);
+        self.is_first = true;
+        Ok(Some(container))
+    }
+
+    /// The first `length` bytes ahead.
+    pub fn text(&self, length: usize) -> std::borrow::Cow<'_, str> {
+        String::from_utf8_lossy(&self.ahead()[..length])
+    }
+
+    /// The length of the value ahead, or `None` if it is longer than a record may be.
+    pub fn value_length(&mut self) -> Result<Option<usize>> {
+        let window = self.ahead().len().min(self.limit + 1);
+        let mut parsed = first_value_length(&self.ahead()[..window]);
+        if parsed.as_ref().is_err_and(|error| !error.is_eof()) {
+            parsed = first_value_length(self.finite_copy(window));
+        }
+        let seen = *parsed.as_ref().unwrap_or(&window);
+        if parsed.is_ok() && json::is_too_deep(&self.ahead()[..seen], self.depth()) {
+            return Err(self.at_line(nested_too_deep(), 0));
+        }
+        match parsed {
+            Ok(length) => Ok(Some(length).filter(|&length| length <= self.limit)),
+            // The window may end in the middle of a token.
+            Err(error) if window > self.limit && self.is_near_window_end(&error, window) => Ok(None),
+            Err(_) if json::is_too_deep(&self.ahead()[..window.min(1024)], self.depth()) => {
+                Err(self.at_line(nested_too_deep(), 0))
+            }
+            Err(error) if error.is_eof() => Err(self.cut_off()),
+            Err(error) => Err(self.at_line(Error::invalid(json::describe(&error)), error.line() - 1)),
+        }
+    }
+
+    fn is_near_window_end(&self, error: &serde_json::Error, window: usize) -> bool {
+        let lines = self.ahead().split_inclusive(|&byte| byte == b'\n');
+        let line_start: usize = lines.take(error.line().saturating_sub(1)).map(<[u8]>::len).sum();
+        error.is_eof() || line_start + error.column() + "Infinity".len() >= window
+    }
+
+    /// The length of a value that must be within a record's limit.
+    pub fn whole_value_length(&mut self) -> Result<usize> {
+        self.value_length()?.ok_or_else(|| self.at_line(record_too_long(), 0))
+    }
+
+    /// Passes the value ahead, however long it is.
+    pub fn skip_value(&mut self) -> Result<()> {
+        if let Some(length) = self.value_length()? {
+            self.skip(length);
+            return Ok(());
+        }
+        self.enter()?.ok_or_else(|| self.at_line(record_too_long(), 0))?;
+        while self.advance()? != Step::Closed {
+            self.skip_value()?;
+        }
+        Ok(())
+    }
+
+    /// One copy serves all the values in the buffer, or each of them would cost a copy of the rest.
+    fn finite_copy(&mut self, length: usize) -> &[u8] {
+        let position = self.position();
+        let covers = |(start, copy): &(u64, Vec<u8>)| start + copy.len() as u64 >= position + length as u64;
+        let kept = self.finite_copy.take().filter(covers);
+        let made = kept.unwrap_or_else(|| (position, json::with_finite_numbers(self.stream.buffered())));
+        let (start, copy) = self.finite_copy.insert(made);
+        &copy[(position - *start) as usize..][..length]
+    }
+}
+
+fn first_value_length(text: &[u8]) -> serde_json::Result<usize> {
+    let mut parser = serde_json::Deserializer::from_slice(text);
+    let value: &RawValue = serde::Deserialize::deserialize(&mut parser)?;
+    Ok(value.get().len())
+}

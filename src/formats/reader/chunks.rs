@@ -1,0 +1,236 @@
+//! The half of the reader that opens files and cuts them into chunks.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::input::{Next, Queue};
+use super::{Cursor, FileInfo, Reads};
+use crate::engine::piece_size;
+use crate::error::{Error, Result};
+use crate::formats::grids::chunks::{ChunkSource, Work, ready};
+use crate::formats::grids::{Decoded, Records, Scratch};
+use crate::words::counted;
+
+/// What the ledger must hear of, in its turn.
+#[derive(Default)]
+pub(super) enum Event {
+    /// Records of a file.
+    Content(Arc<FileInfo>),
+    EndOfFile(Arc<FileInfo>),
+    Notes(Vec<String>),
+    /// The last chunk. It says whether subfolders were left out, and how a file of solutions was read.
+    End {
+        skipped_subfolders: bool,
+        other_reads: Reads,
+    },
+    #[default]
+    Nothing,
+}
+
+/// A stretch of input that any thread can decode.
+pub(crate) struct Chunk {
+    event: Event,
+    work: Option<Work>,
+    position: u64,
+}
+
+/// It is used again for the next chunk, so that its buffers stay warm.
+#[derive(Default)]
+pub(crate) struct DecodedChunk {
+    pub(super) event: Event,
+    pub content: Decoded,
+    /// How many bytes of the inputs it reaches.
+    pub position: u64,
+}
+
+impl DecodedChunk {
+    pub fn file_name(&self) -> &str {
+        match &self.event {
+            Event::Content(file) | Event::EndOfFile(file) => &file.name,
+            _ => "",
+        }
+    }
+}
+
+impl Chunk {
+    /// Replaces what `out` holds.
+    pub fn decode(self, scratch: &mut Scratch, out: &mut DecodedChunk) -> Result<()> {
+        out.content.clear();
+        (out.event, out.position) = (self.event, self.position);
+        match self.work {
+            Some(work) => work(scratch, &mut out.content).map_err(|error| error.in_file(out.file_name())),
+            None => Ok(()),
+        }
+    }
+}
+
+pub(crate) struct Chunks {
+    pub(super) queue: Queue,
+    current: Option<(Arc<FileInfo>, Box<dyn ChunkSource>)>,
+    /// Chunks that were decoded to look ahead.
+    looked_at: VecDeque<DecodedChunk>,
+    /// The claimed solutions, where they have an input of their own.
+    pub(super) solutions: Option<Box<Cursor>>,
+    records_paired: u64,
+    /// How many records a chunk has, where a test sets that.
+    pub(super) fixed_size: Option<usize>,
+    is_finished: bool,
+}
+
+impl Chunks {
+    pub(super) fn new(queue: Queue) -> Self {
+        Self {
+            queue,
+            current: None,
+            looked_at: VecDeque::new(),
+            solutions: None,
+            records_paired: 0,
+            fixed_size: None,
+            is_finished: false,
+        }
+    }
+
+    pub fn next(&mut self) -> Result<Option<Chunk>> {
+        match self.looked_at.pop_front() {
+            Some(seen) => Ok(Some(Chunk {
+                event: seen.event,
+                work: Some(ready(seen.content)),
+                position: seen.position,
+            })),
+            None => self.cut_next(),
+        }
+    }
+
+    /// The first records: all of them, or at least two. They are still to come from [`next`](Self::next).
+    pub fn look_ahead(&mut self) -> Result<impl Iterator<Item = &Records> + Clone> {
+        /// A file may have any number of comments before its first record.
+        const MOST_CHUNKS: usize = 64;
+        let is_enough = |seen: &VecDeque<DecodedChunk>| {
+            let records: usize = seen.iter().map(|chunk| chunk.content.record_count()).sum();
+            records >= 2
+                || seen.len() >= MOST_CHUNKS
+                || seen.back().is_some_and(|chunk| chunk.content.error.is_some())
+        };
+        while !is_enough(&self.looked_at)
+            && let Some(chunk) = self.cut_next()?
+        {
+            let mut decoded = DecodedChunk::default();
+            chunk.decode(&mut Scratch::default(), &mut decoded)?;
+            self.looked_at.push_back(decoded);
+        }
+        Ok(self.looked_at.iter().flat_map(|chunk| chunk.content.runs()))
+    }
+
+    /// Reads far enough to tell whether there is just one record.
+    pub fn holds_one_record(&mut self) -> Result<bool> {
+        let count: usize = self.look_ahead()?.map(Records::len).sum();
+        Ok(count == 1 && self.is_finished)
+    }
+
+    fn chunk(&self, event: Event, work: Option<Work>) -> Option<Chunk> {
+        let share = self.current.as_ref().and_then(|(_, source)| source.progress());
+        Some(Chunk { event, work, position: self.queue.position(share) })
+    }
+
+    fn cut_next(&mut self) -> Result<Option<Chunk>> {
+        let Some((file, source)) = &mut self.current else { return self.open_next() };
+        let file = Arc::clone(file);
+        let size =
+            self.fixed_size.unwrap_or_else(|| piece_size(file.layout.shape, self.queue.options.searching));
+        let Some(mut work) = source.next_chunk(size).map_err(|error| error.in_file(&file.name))? else {
+            let chunk = self.chunk(Event::EndOfFile(file), None);
+            self.current = None;
+            return Ok(chunk);
+        };
+        if let Some(solutions) = &mut self.solutions {
+            let mut decoded = Decoded::default();
+            work(&mut Scratch::default(), &mut decoded).map_err(|error| error.in_file(&file.name))?;
+            for records in decoded.runs_mut() {
+                self.records_paired += records.len() as u64;
+                pair(records, solutions, &file)?;
+            }
+            work = ready(decoded);
+        }
+        Ok(self.chunk(Event::Content(file), Some(work)))
+    }
+
+    fn open_next(&mut self) -> Result<Option<Chunk>> {
+        let event = match self.queue.next()? {
+            Some(Next::Note(note)) => Event::Notes(vec![note]),
+            Some(Next::File(mut file, source, mut notes)) => {
+                if self.solutions.is_some()
+                    && let Some(own) = file.layout.solution_column.replace("--solutions".to_owned())
+                {
+                    notes.push(format!(
+                        "its own solutions ({own}) are not checked, as --solutions takes their place"
+                    ));
+                }
+                let notes = notes.iter().map(|note| format!("{}: {note}", file.name)).collect();
+                self.current = Some((Arc::new(file), source));
+                Event::Notes(notes)
+            }
+            None if self.is_finished => return Ok(None),
+            None => {
+                if let Some(notes) = self.count_solutions()? {
+                    return Ok(self.chunk(Event::Notes(notes), None));
+                }
+                self.is_finished = true;
+                let other_reads =
+                    self.solutions.take().map(|solutions| solutions.reader.ledger.reads).unwrap_or_default();
+                Event::End { skipped_subfolders: self.queue.skipped_subfolders, other_reads }
+            }
+        };
+        Ok(self.chunk(event, None))
+    }
+
+    /// Checks that no solution is left over or missing. Returns the notes about them, if there are any.
+    fn count_solutions(&mut self) -> Result<Option<Vec<String>>> {
+        let Some(solutions) = &mut self.solutions else { return Ok(None) };
+        while solutions.next(None)?.is_some() {}
+        if solutions.count != self.records_paired {
+            let (puzzles, solutions) =
+                (counted(self.records_paired, "puzzle"), counted(solutions.count, "solution"));
+            return Err(Error::invalid(format_args!(
+                "there are {puzzles} but {solutions}, so they cannot be paired"
+            )));
+        }
+        Ok(Some(solutions.reader.ledger.take_notes()).filter(|notes| !notes.is_empty()))
+    }
+}
+
+/// Gives each record the next of the solutions.
+fn pair(records: &mut Records, solutions: &mut Cursor, file: &FileInfo) -> Result<()> {
+    let mut paired = Records::new(records.shape);
+    paired.source = records.source.take();
+    if let Some(source) = &mut paired.source {
+        (source.solution_columns, source.has_other_solutions) = (0..0, true);
+    }
+    for index in 0..records.len() {
+        let Some((piece, at)) = solutions.next(Some(&file.layout))? else {
+            let count = counted(solutions.count, "solution");
+            return Err(Error::invalid(format_args!(
+                "there are more puzzles than the {count}, so they cannot be paired"
+            )));
+        };
+        let (line, theirs) = (records.lines[index], piece.records);
+        match (records.fault(index), theirs.fault(at)) {
+            (Some(fault), _) => paired.push_malformed(line, fault.to_owned()),
+            (_, Some(fault)) => {
+                paired.push_malformed(line, format!("solution: {}: {fault}", piece.place(at)))
+            }
+            _ if theirs.shape != records.shape => {
+                paired.push_malformed(
+                    line,
+                    format!("the solution is {}, but its puzzle is {}", theirs.shape, records.shape),
+                );
+            }
+            _ => paired.push(
+                line,
+                records.grids().get(index),
+                Some(theirs.claim(at).unwrap_or(theirs.grids().get(at))),
+            ),
+        }
+    }
+    *records = paired;
+    Ok(())
+}

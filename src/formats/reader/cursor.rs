@@ -1,0 +1,83 @@
+//! Pulls records one at a time, for an input that is read in step with another.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::{DecodedChunk, FileInfo, Piece, Reader};
+use crate::error::Result;
+use crate::formats::grids::{Layout, Records, Scratch};
+
+/// A piece that owns its records.
+struct Held {
+    file: Arc<FileInfo>,
+    records: Records,
+    records_before: u64,
+    lines_before: u64,
+}
+
+pub(crate) struct Cursor {
+    pub reader: Reader,
+    /// How many records it has given.
+    pub count: u64,
+    held: VecDeque<Held>,
+    /// The next record of the first held piece.
+    index: usize,
+    chunk: DecodedChunk,
+    scratch: Scratch,
+}
+
+impl Cursor {
+    pub fn new(reader: Reader) -> Self {
+        Self {
+            reader,
+            count: 0,
+            held: VecDeque::new(),
+            index: 0,
+            chunk: DecodedChunk::default(),
+            scratch: Scratch::default(),
+        }
+    }
+
+    /// The next record, as a piece and an index in it. A file that is opened for it is read with the shape and
+    /// the symbols of `like`.
+    pub fn next(&mut self, like: Option<&Layout>) -> Result<Option<(Piece<'_>, usize)>> {
+        if self.held.front().is_some_and(|held| self.index == held.records.len()) {
+            self.held.pop_front();
+            self.index = 0;
+        }
+        while self.held.is_empty() {
+            if !self.read_on(like)? {
+                return Ok(None);
+            }
+        }
+        self.count += 1;
+        self.index += 1;
+        let Held { file, records, records_before, lines_before } = &self.held[0];
+        Ok(Some((
+            Piece { file, records, records_before: *records_before, lines_before: *lines_before },
+            self.index - 1,
+        )))
+    }
+
+    /// Returns whether there was another chunk.
+    fn read_on(&mut self, like: Option<&Layout>) -> Result<bool> {
+        let options = &mut self.reader.chunks.queue.options;
+        if let Some(layout) = like.filter(|_| !options.is_mixed()) {
+            (options.size, options.boxes) = (None, Some(layout.shape));
+            options.symbols_hint.clone_from(&layout.symbols);
+        }
+        let Some(chunk) = self.reader.chunks.next()? else { return Ok(false) };
+        chunk.decode(&mut self.scratch, &mut self.chunk)?;
+        self.reader.ledger.accept(&mut self.chunk, |piece, _| {
+            let Piece { records_before, lines_before, .. } = piece;
+            self.held.push_back(Held {
+                file: Arc::clone(piece.file),
+                records: piece.records.clone(),
+                records_before,
+                lines_before,
+            });
+            Ok(())
+        })?;
+        Ok(true)
+    }
+}

@@ -1,0 +1,167 @@
+//! The half of the reader that takes decoded chunks back in order, and accounts for everything in them.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::Reads;
+use super::chunks::{DecodedChunk, Event};
+use crate::error::{Error, Result};
+use crate::formats::grids::{Decoded, Layout, LineCount, LineUse, Records, Scratch};
+use crate::words::counted;
+
+/// A file being read.
+#[derive(Debug)]
+pub(crate) struct FileInfo {
+    pub name: String,
+    pub layout: Layout,
+    /// It was found in a folder or an archive, where it may hold no record.
+    pub(super) is_member: bool,
+}
+
+/// Consecutive records of one file.
+#[derive(Clone, Copy)]
+pub(crate) struct Piece<'a> {
+    pub file: &'a Arc<FileInfo>,
+    pub records: &'a Records,
+    pub(super) records_before: u64,
+    pub(super) lines_before: u64,
+}
+
+impl Piece<'_> {
+    /// The record's number in its file, from 1.
+    pub fn number(&self, index: usize) -> u64 {
+        self.records_before + index as u64 + 1
+    }
+
+    pub fn line(&self, index: usize) -> Option<u64> {
+        Some(self.records.lines[index]).filter(|&line| line > 0).map(|line| self.lines_before + line)
+    }
+
+    /// The file and line, or the file and record where there are no lines.
+    pub fn place(&self, index: usize) -> String {
+        match self.line(index) {
+            Some(line) => format!("{}:{line}", self.file.name),
+            None => format!("{}: record {}", self.file.name, self.number(index)),
+        }
+    }
+}
+
+/// How far the current file has come.
+#[derive(Default)]
+struct FileAccount {
+    records: u64,
+    lines: LineCount,
+    /// In a file that is read in spans, where the last record ended.
+    next_byte: Option<u64>,
+    noted: HashSet<String>,
+}
+
+#[derive(Default)]
+pub(crate) struct Ledger {
+    current: FileAccount,
+    /// Over all files.
+    pub records: u64,
+    pub lines: LineCount,
+    pub reads: Reads,
+    notes: Vec<String>,
+    scratch: Scratch,
+}
+
+impl Ledger {
+    /// The notes since the last call.
+    pub fn take_notes(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.notes)
+    }
+
+    /// Takes the next chunk, and gives `deliver` its records. With each piece comes its index among the
+    /// chunk's runs, or `None` if the ledger had to decode it anew.
+    pub fn accept(
+        &mut self,
+        chunk: &mut DecodedChunk,
+        mut deliver: impl FnMut(Piece<'_>, Option<usize>) -> Result<()>,
+    ) -> Result<()> {
+        let file = match std::mem::take(&mut chunk.event) {
+            Event::Content(file) => file,
+            Event::EndOfFile(file) => return self.end_file(&file),
+            Event::Notes(notes) => {
+                self.notes.extend(notes);
+                return Ok(());
+            }
+            Event::End { skipped_subfolders, other_reads } => {
+                return self.end(skipped_subfolders, other_reads);
+            }
+            Event::Nothing => return Ok(()),
+        };
+        let content = &mut chunk.content;
+        let mut is_original = true;
+        loop {
+            let span = content.span.take();
+            let expected = self.current.next_byte;
+            let is_misplaced =
+                span.as_ref().is_some_and(|span| expected.is_some_and(|byte| byte != span.decoded.start));
+            if !is_misplaced {
+                self.take_content(&file, content, |piece, run| deliver(piece, is_original.then_some(run)))?;
+                self.current.next_byte = span.as_ref().map(|span| span.decoded.end).or(expected);
+            }
+            let (Some(span), Some(start)) = (span, self.current.next_byte) else { return Ok(()) };
+            if !is_misplaced && !span.is_unfinished() {
+                return Ok(());
+            }
+            span.decode_from(start, &mut self.scratch, content).map_err(|error| error.in_file(&file.name))?;
+            is_original = false;
+        }
+    }
+
+    fn take_content(
+        &mut self,
+        file: &Arc<FileInfo>,
+        content: &mut Decoded,
+        mut deliver: impl FnMut(Piece<'_>, usize) -> Result<()>,
+    ) -> Result<()> {
+        let lines_before = self.current.lines.total();
+        let place = |line: u64| {
+            if line == 0 { file.name.clone() } else { format!("{}:{}", file.name, lines_before + line) }
+        };
+        for (line, text) in content.notes.drain(..) {
+            if self.current.noted.len() < 100 && self.current.noted.insert(text.clone()) {
+                self.notes.push(format!("{}: {text}", place(line)));
+            }
+        }
+        for (run, records) in content.runs().iter().enumerate().filter(|(_, records)| !records.is_empty()) {
+            deliver(Piece { file, records, records_before: self.current.records, lines_before }, run)?;
+            self.current.records += records.len() as u64;
+            self.records += records.len() as u64;
+        }
+        self.current.lines.add_all(&content.lines);
+        match content.error.take() {
+            Some((line, error)) => Err(error.at(place(line))),
+            None => Ok(()),
+        }
+    }
+
+    fn end_file(&mut self, file: &FileInfo) -> Result<()> {
+        let FileAccount { records, lines, .. } = std::mem::take(&mut self.current);
+        self.lines.add_all(&lines);
+        if let Some(promised) = file.layout.promised.filter(|&promised| promised != records) {
+            let fault =
+                format!("the header counts {}, but the file has {records}", counted(promised, "record"));
+            return Err(Error::invalid(fault).in_file(&file.name));
+        }
+        match records {
+            0 if file.is_member => self.notes.push(format!("{} holds no record", file.name)),
+            0 if lines[LineUse::Words] > 0 => return Err(Error::no_grid("").in_file(&file.name)),
+            0 => return Err(Error::no_record().in_file(&file.name)),
+            _ => self.reads.add(file, lines[LineUse::Words]),
+        }
+        Ok(())
+    }
+
+    fn end(&mut self, skipped_subfolders: bool, other_reads: Reads) -> Result<()> {
+        self.reads.0.extend(other_reads.0);
+        match (self.records, skipped_subfolders) {
+            (0, true) => Err(Error::invalid("no input holds a record; --recursive reads subfolders too")),
+            (0, false) => Err(Error::no_grid("").in_file("any of the files")),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,253 @@
+//! JSON values as text. `serde_json` parses them, after one step for what Python writes.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde_json::value::RawValue;
+
+use super::Datum;
+use crate::formats::limits::NESTING_LIMIT;
+
+/// The keys and the JSON text of the values, in order and with any repeats. An array's keys are empty.
+pub(in crate::formats) type Members<'a> = Vec<(Cow<'a, str>, &'a str)>;
+
+/// Calls `visit` with the position of each byte that is not inside a string. It returns how many to pass.
+fn outside_strings(text: &[u8], mut visit: impl FnMut(usize) -> usize) {
+    let mut at = 0;
+    while at < text.len() {
+        if text[at] != b'"' {
+            at += visit(at);
+            continue;
+        }
+        at += 1;
+        while let Some(distance) = text.get(at..).and_then(|rest| memchr::memchr2(b'"', b'\\', rest)) {
+            at += distance + 1;
+            if text[at - 1] == b'"' {
+                break;
+            }
+            at += 1;
+        }
+    }
+}
+
+/// The length of the comment, or of the line of a Markdown fence, that `text` starts with.
+pub(in crate::formats) fn comment_length(text: &[u8]) -> Option<usize> {
+    match text {
+        [b'#', ..] | [b'/', b'/', ..] | [b'`', b'`', b'`', ..] => {
+            Some(memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len()))
+        }
+        [b'/', b'*', ..] => memchr::memmem::find(&text[2..], b"*/").map(|end| end + 4),
+        _ => None,
+    }
+}
+
+/// What follows white space and comments.
+pub(in crate::formats) fn significant(mut text: &[u8]) -> &[u8] {
+    while let Some(length) = comment_length(text.trim_ascii_start()) {
+        text = &text.trim_ascii_start()[length..];
+    }
+    text.trim_ascii_start()
+}
+
+/// A copy in which Python's `NaN` and `Infinity` are numbers of the same length, so that what the parser
+/// finds in it lies at the same place in `text`.
+pub(in crate::formats) fn with_finite_numbers(text: &[u8]) -> Vec<u8> {
+    let mut copy = text.to_vec();
+    outside_strings(text, |at| {
+        for (word, number) in [(&b"NaN"[..], &b"0.0"[..]), (b"Infinity", b"0.000000")] {
+            let follows_a_digit = at > 0 && text[at - 1].is_ascii_digit();
+            if text[at..].starts_with(word) && !follows_a_digit {
+                copy[at..at + word.len()].copy_from_slice(number);
+                return word.len();
+            }
+        }
+        1
+    });
+    copy
+}
+
+/// Whether `text`, inside `depth` lists, nests past the limit.
+pub(in crate::formats) fn is_too_deep(text: &[u8], mut depth: usize) -> bool {
+    if depth + memchr::memchr2_iter(b'[', b'{', text).count() <= NESTING_LIMIT {
+        return false;
+    }
+    let mut deepest = depth;
+    outside_strings(text, |at| {
+        match text[at] {
+            b'[' | b'{' => depth += 1,
+            b']' | b'}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        deepest = deepest.max(depth);
+        1
+    });
+    deepest > NESTING_LIMIT
+}
+
+/// The parser's message, without the place in the text that it was given.
+pub(in crate::formats) fn describe(error: &serde_json::Error) -> String {
+    let message = error.to_string();
+    format!("not valid JSON: {}", message.split(" at line").next().unwrap_or_default())
+}
+
+struct Container<'a>(Vec<(Option<&'a RawValue>, &'a RawValue)>);
+
+impl<'a> Deserialize<'a> for Container<'a> {
+    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Container(Vec::with_capacity(8)))
+    }
+}
+
+impl<'a> Visitor<'a> for Container<'a> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object or an array")
+    }
+
+    fn visit_map<A: MapAccess<'a>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some((key, value)) = map.next_entry()? {
+            self.0.push((Some(key), value));
+        }
+        Ok(self)
+    }
+
+    fn visit_seq<A: SeqAccess<'a>>(mut self, mut items: A) -> Result<Self, A::Error> {
+        while let Some(item) = items.next_element()? {
+            self.0.push((None, item));
+        }
+        Ok(self)
+    }
+}
+
+/// The members of an object, or the items of an array.
+pub(in crate::formats) fn members(text: &str) -> Result<Members<'_>, String> {
+    // Parses `readable`, and takes the values from the same places in `text`.
+    let parse = |readable: &[u8]| {
+        let original = |raw: &RawValue| {
+            let start = raw.get().as_ptr().addr() - readable.as_ptr().addr();
+            &text[start..start + raw.get().len()]
+        };
+        let Container(members) = serde_json::from_slice(readable)?;
+        let key_of = |key: Option<&RawValue>| key.map(|key| string(original(key))).unwrap_or_default();
+        Ok(members.into_iter().map(|(key, value)| (key_of(key), original(value))).collect())
+    };
+    parse(text.as_bytes())
+        .or_else(|_: serde_json::Error| parse(&with_finite_numbers(text.as_bytes())))
+        .map_err(|error| describe(&error))
+}
+
+/// Whether `text` is one value, or why not.
+pub(in crate::formats) fn validate(text: &str) -> Result<(), String> {
+    let parse = |bytes: &[u8]| serde_json::from_slice::<&RawValue>(bytes).map(drop);
+    parse(text.as_bytes())
+        .or_else(|_| parse(&with_finite_numbers(text.as_bytes())))
+        .map_err(|error| describe(&error))
+}
+
+/// The content of a valid JSON string.
+pub(in crate::formats) fn string(json: &str) -> Cow<'_, str> {
+    let inside = &json[1..json.len() - 1];
+    if !inside.contains('\\') {
+        return inside.into();
+    }
+    // A model's reply may be cut between the halves of a surrogate pair, which only bytes can hold.
+    struct LossyText;
+    impl Visitor<'_> for LossyText {
+        type Value = String;
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("a string")
+        }
+
+        fn visit_bytes<E>(self, bytes: &[u8]) -> Result<String, E> {
+            Ok(String::from_utf8_lossy(bytes).into_owned())
+        }
+    }
+    let mut parser = serde_json::Deserializer::from_str(json);
+    parser.deserialize_bytes(LossyText).map_or(inside.into(), Cow::Owned)
+}
+
+/// Line ends can only stand between tokens, and would break a line of JSON Lines.
+pub(in crate::formats) fn on_one_line(json: &str) -> Cow<'_, str> {
+    if memchr::memchr2(b'\n', b'\r', json.as_bytes()).is_none() {
+        return json.into();
+    }
+    json.split(['\n', '\r']).map(str::trim_ascii).collect()
+}
+
+/// `json` must be one valid value within the nesting limit.
+pub(in crate::formats) fn datum(json: &str) -> Datum {
+    let children = || members(json).unwrap_or_default().into_iter();
+    match json.as_bytes() {
+        b"null" => Datum::Null,
+        b"true" => Datum::Bool(true),
+        b"false" => Datum::Bool(false),
+        [b'"', ..] => Datum::Text(string(json).into_owned()),
+        [b'[', ..] => Datum::List(children().map(|(_, item)| datum(item)).collect()),
+        [b'{', ..] => Datum::Object(children().map(|(key, value)| (key.into(), datum(value))).collect()),
+        digits if digits.iter().all(|&byte| byte == b'-' || byte.is_ascii_digit()) => {
+            json.parse().map_or_else(|_| Datum::Decimal(json.to_owned()), Datum::Integer)
+        }
+        _ => json.parse().map_or_else(|_| Datum::Decimal(json.to_owned()), Datum::Float),
+    }
+}
+
+/// Appends a value. What JSON has no type for, infinities and NaN included, becomes its usual text.
+pub(in crate::formats) fn push_datum(out: &mut Vec<u8>, datum: &Datum) {
+    match datum {
+        Datum::Null => out.extend_from_slice(b"null"),
+        Datum::Float(number) if !number.is_finite() => push_string(out, &datum.to_text()),
+        Datum::Bool(_) | Datum::Integer(_) | Datum::Float(_) | Datum::Decimal(_) => {
+            out.extend_from_slice(datum.to_text().as_bytes());
+        }
+        Datum::List(items) => {
+            out.push(b'[');
+            for (position, item) in items.iter().enumerate() {
+                out.extend((position > 0).then_some(b','));
+                push_datum(out, item);
+            }
+            out.push(b']');
+        }
+        Datum::Object(members) => {
+            out.push(b'{');
+            for (position, (key, value)) in members.iter().enumerate() {
+                out.extend((position > 0).then_some(b','));
+                push_string(out, key);
+                out.push(b':');
+                push_datum(out, value);
+            }
+            out.push(b'}');
+        }
+        _ => push_string(out, &datum.to_text()),
+    }
+}
+
+pub(in crate::formats) fn push_string(out: &mut Vec<u8>, text: &str) {
+    let mut serializer = serde_json::Serializer::with_formatter(out, TerminalSafe);
+    // Writing to memory cannot fail.
+    serde::Serializer::serialize_str(&mut serializer, text).ok();
+}
+
+/// Escapes the controls that JSON allows raw but a terminal would act on.
+pub(in crate::formats) struct TerminalSafe;
+
+impl serde_json::ser::Formatter for TerminalSafe {
+    fn write_string_fragment<W>(&mut self, out: &mut W, fragment: &str) -> std::io::Result<()>
+    where
+        W: ?Sized + std::io::Write,
+    {
+        if fragment.bytes().all(|byte| byte < 0x7f) {
+            return out.write_all(fragment.as_bytes());
+        }
+        for symbol in fragment.chars() {
+            if symbol.is_control() {
+                write!(out, "\\u{:04x}", u32::from(symbol))?;
+            } else {
+                write!(out, "{symbol}")?;
+            }
+        }
+        Ok(())
+    }
+}

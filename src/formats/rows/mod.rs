@@ -1,0 +1,109 @@
+//! The rows of a table, with their values as they came.
+
+pub(super) mod arrow;
+mod datum;
+pub(super) mod json;
+mod text_rows;
+mod value;
+
+use std::sync::Arc;
+
+use arrow_array::RecordBatch;
+
+pub use datum::Datum;
+pub(crate) use text_rows::TextRows;
+pub(crate) use value::Value;
+
+/// Consecutive rows of one table.
+#[derive(Debug)]
+pub(crate) enum Rows {
+    Text(TextRows),
+    Arrow(RecordBatch),
+}
+
+impl Rows {
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Text(rows) => rows.len(),
+            Self::Arrow(batch) => batch.num_rows(),
+        }
+    }
+
+    pub fn names(&self) -> Vec<Arc<str>> {
+        match self {
+            Self::Text(rows) => rows.names().to_vec(),
+            Self::Arrow(batch) => {
+                batch.schema_ref().fields().iter().map(|field| field.name().as_str().into()).collect()
+            }
+        }
+    }
+
+    pub fn row(&self, index: usize) -> Row<'_> {
+        match self {
+            Self::Text(rows) => Row::Text(rows, index),
+            Self::Arrow(batch) => Row::Arrow(batch, index),
+        }
+    }
+}
+
+/// One of some rows.
+#[derive(Clone, Copy)]
+pub(crate) enum Row<'a> {
+    Text(&'a TextRows, usize),
+    Arrow(&'a RecordBatch, usize),
+}
+
+impl<'a> Row<'a> {
+    /// `None` if the row is too short for this column, or lacks its key.
+    #[inline]
+    pub fn get(self, column: usize) -> Option<Value<'a>> {
+        match self {
+            Self::Text(rows, index) => rows.get(index, column),
+            Self::Arrow(batch, index) => Some(Value::of_array(batch.columns().get(column)?, index)),
+        }
+    }
+
+    /// How many values it has.
+    pub fn len(self) -> usize {
+        match self {
+            Self::Text(rows, index) => rows.field_count(index),
+            Self::Arrow(batch, _) => batch.num_columns(),
+        }
+    }
+
+    /// Its values in their own order, each with its column.
+    pub fn values(self) -> impl Iterator<Item = (usize, Value<'a>)> {
+        (0..self.len()).map(move |position| match self {
+            Self::Text(rows, index) => rows.field(index, position),
+            Self::Arrow(batch, index) => (position, Value::of_array(batch.column(position), index)),
+        })
+    }
+
+    pub fn name(self, column: usize) -> &'a str {
+        match self {
+            Self::Text(rows, _) => &rows.names()[column],
+            Self::Arrow(batch, _) => batch.schema_ref().field(column).name(),
+        }
+    }
+
+    /// The line that it starts on, or 0 in a format without lines.
+    pub fn line(self) -> u64 {
+        match self {
+            Self::Text(rows, index) => rows.line(index),
+            Self::Arrow(..) => 0,
+        }
+    }
+
+    /// Why it could not be parsed.
+    pub fn fault(self) -> Option<&'a str> {
+        match self {
+            Self::Text(rows, index) => rows.fault(index),
+            Self::Arrow(..) => None,
+        }
+    }
+}
+
+/// The name of a column that has none.
+pub(super) fn unnamed(column: usize) -> String {
+    format!("column_{}", column + 1)
+}

@@ -1,0 +1,123 @@
+//! One field of a row, borrowed from wherever it was read.
+
+use std::borrow::Cow;
+
+use arrow_array::cast::AsArray;
+use arrow_array::{Array, ArrayRef};
+use arrow_schema::DataType;
+
+use super::{Datum, arrow, json};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Value<'a> {
+    Null,
+    Text(Cow<'a, str>),
+    /// A number, `true`, `false`, an array or an object as JSON text, so that no digit is lost.
+    Json(&'a str),
+    Datum(Cow<'a, Datum>),
+    /// The item at an index of an array. It is neither null nor text.
+    Arrow(&'a dyn Array, usize),
+}
+
+impl<'a> Value<'a> {
+    #[inline]
+    pub fn text(text: &'a str) -> Self {
+        Self::Text(Cow::Borrowed(text))
+    }
+
+    pub fn of_datum(datum: &'a Datum) -> Self {
+        match datum {
+            Datum::Null => Self::Null,
+            Datum::Text(text) => Self::text(text),
+            _ => Self::Datum(Cow::Borrowed(datum)),
+        }
+    }
+
+    pub fn owning(datum: Datum) -> Self {
+        match datum {
+            Datum::Null => Self::Null,
+            Datum::Text(text) => Self::Text(Cow::Owned(text)),
+            _ => Self::Datum(Cow::Owned(datum)),
+        }
+    }
+
+    /// `json` must be one valid value.
+    pub fn of_json(json: &'a str) -> Self {
+        match json.as_bytes() {
+            b"null" => Self::Null,
+            [b'"', ..] => Self::Text(json::string(json)),
+            _ => Self::Json(json),
+        }
+    }
+
+    #[inline]
+    pub fn of_array(array: &'a ArrayRef, index: usize) -> Self {
+        match array.data_type() {
+            DataType::Null => Self::Null,
+            _ if array.is_null(index) => Self::Null,
+            DataType::Utf8 => Self::text(array.as_string::<i32>().value(index)),
+            DataType::LargeUtf8 => Self::text(array.as_string::<i64>().value(index)),
+            DataType::Utf8View => Self::text(array.as_string_view().value(index)),
+            DataType::Dictionary(..) => {
+                let dictionary = array.as_any_dictionary();
+                let key = arrow::number_at(dictionary.keys(), index).unwrap_or_default();
+                Self::of_array(dictionary.values(), key as usize)
+            }
+            _ => Self::Arrow(array.as_ref(), index),
+        }
+    }
+
+    /// Whether it is null, or text of nothing but white space.
+    pub fn is_empty(&self) -> bool {
+        match self {
+            Self::Null => true,
+            Self::Text(text) => text.trim().is_empty(),
+            _ => false,
+        }
+    }
+
+    /// Its usual text: nothing for null, and JSON for a list or an object.
+    #[inline]
+    pub fn to_text(&self) -> Cow<'_, str> {
+        match self {
+            Self::Null => "".into(),
+            Self::Text(text) => Cow::Borrowed(text),
+            Self::Json(json) => json::on_one_line(json),
+            Self::Datum(datum) => datum.to_text(),
+            Self::Arrow(array, index) => arrow::datum_at(*array, *index).to_text().into_owned().into(),
+        }
+    }
+
+    pub fn into_datum(self) -> Datum {
+        match self {
+            Self::Null => Datum::Null,
+            Self::Text(text) => Datum::Text(text.into_owned()),
+            Self::Json(json) => json::datum(json),
+            Self::Datum(datum) => datum.into_owned(),
+            Self::Arrow(array, index) => arrow::datum_at(array, index),
+        }
+    }
+
+    /// The members of an object or a struct, or of an object that is saved as text. Empty for anything else.
+    pub fn members(&self) -> Vec<(Cow<'a, str>, Value<'a>)> {
+        let of_json = |text: &'a str| -> Vec<_> {
+            let members =
+                if text.starts_with('{') { json::members(text).unwrap_or_default() } else { vec![] };
+            members.into_iter().map(|(key, value)| (key, Value::of_json(value))).collect()
+        };
+        match *self {
+            Self::Json(text) | Self::Text(Cow::Borrowed(text)) => of_json(text),
+            Self::Datum(Cow::Borrowed(Datum::Object(members))) => {
+                members.iter().map(|(key, value)| (key.as_str().into(), Value::of_datum(value))).collect()
+            }
+            Self::Arrow(array, index) => match array.as_struct_opt() {
+                Some(array) => {
+                    let names = array.fields().iter().map(|field| field.name().as_str().into());
+                    names.zip(array.columns().iter().map(|member| Value::of_array(member, index))).collect()
+                }
+                None => Vec::new(),
+            },
+            _ => Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! Paths, pipes and archives become named byte streams.
+
+#[cfg(any(feature = "gzip", feature = "zstd"))]
+pub(super) mod compression;
+mod file;
+pub(super) mod folder;
+pub(super) mod lines;
+mod spool;
+mod stream;
+#[cfg(feature = "zip")]
+pub(super) mod zip;
+
+use std::io::Read;
+
+use encoding_rs::Encoding;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+pub(super) use file::{FileSlice, SeekableFile};
+pub(super) use spool::Spool;
+pub(crate) use spool::temporary_file;
+pub(super) use stream::Stream;
+
+use crate::error::Result;
+
+/// The bytes of one file.
+pub(super) struct Source {
+    pub stream: Stream,
+    /// The file, if the stream is just its bytes.
+    pub file: Option<SeekableFile>,
+}
+
+impl Source {
+    pub fn of_reader(reader: impl Read + Send + 'static) -> Self {
+        Self { stream: Stream::new(reader), file: None }
+    }
+
+    /// For formats that are read out of order. A pipe is copied to a temporary file first.
+    pub fn into_seekable(self, quota: u64) -> Result<SeekableFile> {
+        match self.file {
+            Some(file) => Ok(file),
+            None => Spool::copy_of(self.stream.into_read(), quota),
+        }
+    }
+
+    /// Text in UTF-8, from the encoding that a byte-order mark or the caller names.
+    pub fn into_text(self, encoding: Option<&'static Encoding>) -> Self {
+        if encoding.is_none() && Encoding::for_bom(self.stream.buffered()).is_none() {
+            // Already UTF-8, and threads can go on reading the file for themselves.
+            return self;
+        }
+        let mut decoder = DecodeReaderBytesBuilder::new();
+        decoder.encoding(encoding).bom_override(true).utf8_passthru(true).strip_bom(true);
+        Self::of_reader(decoder.build(self.stream.into_read()))
+    }
+}

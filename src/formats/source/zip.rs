@@ -1,0 +1,88 @@
+//! The members of a zip archive, each as a stream.
+
+use std::io::{self, Read};
+use std::ops::Range;
+
+use rawzip::{CompressionMethod, ZipArchive};
+
+use super::SeekableFile;
+use super::compression::NamedErrors;
+use crate::error::{Error, Result};
+use crate::words::quoted;
+
+#[derive(Clone)]
+pub(in crate::formats) struct Member {
+    pub name: String,
+    archive: SeekableFile,
+    packed_bytes: Range<u64>,
+    is_deflated: bool,
+    checksum: u32,
+}
+
+fn damaged(cause: impl std::fmt::Display) -> Error {
+    Error::invalid(format_args!("the zip file is cut off or damaged: {cause}"))
+}
+
+fn is_hidden(name: &str) -> bool {
+    name.split('/').any(|part| part == "__MACOSX" || part.starts_with('.') && part != "." && part != "..")
+}
+
+/// Every member, even under a repeated name, in name order. Folders and hidden files are left out.
+pub(in crate::formats) fn members(file: &SeekableFile) -> Result<Vec<Member>> {
+    let mut buffer = vec![0; rawzip::RECOMMENDED_BUFFER_SIZE];
+    let archive = ZipArchive::from_seekable(file.reader(), &mut buffer).map_err(damaged)?;
+    let mut entries = archive.entries(&mut buffer);
+    let mut members = Vec::new();
+    let mut listed = 0;
+    while let Some(entry) = entries.next_entry().map_err(damaged)? {
+        listed += 1;
+        let name = String::from_utf8_lossy(entry.file_path().as_bytes()).into_owned();
+        if entry.is_dir() || is_hidden(&name) {
+            continue;
+        }
+        let method = entry.compression_method();
+        let is_deflated = method == CompressionMethod::DEFLATE;
+        if entry.flags().is_encrypted() || !is_deflated && method != CompressionMethod::STORE {
+            return Err(Error::invalid(format_args!(
+                "{} is encrypted, or not packed with deflate; unpack it first",
+                quoted(&name)
+            )));
+        }
+        let (start, end) = archive.get_entry(entry.wayfinder()).map_err(damaged)?.compressed_data_range();
+        let checksum = entry.crc32();
+        members.push(Member { name, archive: file.clone(), packed_bytes: start..end, is_deflated, checksum });
+    }
+    if listed < archive.entries_hint() {
+        return Err(damaged("it lists fewer members than it counts"));
+    }
+    members.sort_by(|a, b| a.name.cmp(&b.name));
+    Ok(members)
+}
+
+impl Member {
+    /// Its content. The checksum is verified at the end.
+    pub fn open(&self) -> impl Read + Send + use<> {
+        let packed = self.archive.slice(self.packed_bytes.clone());
+        let content: Box<dyn Read + Send> = match self.is_deflated {
+            true => Box::new(flate2::read::DeflateDecoder::new(packed)),
+            false => Box::new(packed),
+        };
+        let decoder = Verified { content: flate2::CrcReader::new(content), checksum: self.checksum };
+        NamedErrors { container: "zip", decoder }
+    }
+}
+
+struct Verified<R> {
+    content: flate2::CrcReader<R>,
+    checksum: u32,
+}
+
+impl<R: Read> Read for Verified<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.content.read(buffer)?;
+        if count == 0 && !buffer.is_empty() && self.content.crc().sum() != self.checksum {
+            return Err(io::Error::other("its checksum is wrong"));
+        }
+        Ok(count)
+    }
+}

@@ -1,0 +1,177 @@
+//! Properties of every text layout: no slip hides a record, and every line is accounted for.
+
+use std::io::{Seek, Write};
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::Expect;
+use crate::formats::Keep;
+use crate::formats::source::lines::lines;
+use crate::grid::{Grid, Shape};
+use crate::testing::{complete, keep, seeded};
+
+/// Puzzles with their solutions, as lines.
+type Pairs = [(String, String)];
+
+/// Each layout: what comes first, a record from its number and its grids, what parts records, and the end.
+type Layout = (&'static str, fn(usize, &str, &str) -> String, &'static str, &'static str);
+
+const LAYOUTS: &[Layout] = &[
+    ("", |_, puzzle, _| puzzle.to_owned(), "\n", "\n"),
+    ("", |at, puzzle, _| format!("morning_puzzle_{at} {puzzle} # rated 1.5"), "\r\n", ""),
+    ("", |at, puzzle, _| format!("# Puzzle {at}\n{puzzle}"), "\n", "\n"),
+    ("", |_, puzzle, solution| format!("{puzzle},{solution}"), "\n", "\n"),
+    ("", |_, puzzle, _| rows(puzzle, "0", " ").join(" "), "\n", "\n"),
+    ("source,puzzle,note\n", |_, puzzle, _| format!("The Daily Paper,{puzzle},\"easy, short\""), "\n", "\n"),
+    (
+        "note,puzzle,solution\n",
+        |_, puzzle, solution| format!("\"two\nlines\",\"{puzzle}\",\"{solution}\""),
+        "\n",
+        "\n",
+    ),
+    ("id\tquizzes\tsolutions\n", |at, puzzle, solution| format!("{at}\t{puzzle}\t{solution}"), "\n", "\n"),
+    ("id,puzzle\n", |at, puzzle, _| format!("{at},\"{}\"", nested(puzzle, "0")), "\n", "\n"),
+    ("| id | puzzle |\n|---|---|\n", |at, puzzle, _| format!("| {at} | {puzzle} |"), "\n", "\n"),
+    (
+        "",
+        |at, puzzle, solution| format!(r#"{{"id": {at}, "puzzle": "{puzzle}", "solution": "{solution}"}}"#),
+        "\n",
+        "\n",
+    ),
+    ("", |_, puzzle, _| format!(r#"{{"puzzle": {}}}"#, nested(puzzle, "0").replace('\n', "")), "\n", "\n"),
+    (
+        "",
+        |_, puzzle, solution| {
+            format!(r#"{{"prompt": "Solve {puzzle} now.", "answer": "<answer>{solution}</answer>"}}"#)
+        },
+        "\n",
+        "\n",
+    ),
+    ("[\n", |_, puzzle, _| format!(r#"{{"name": "morning puzzle", "puzzle": "{puzzle}"}}"#), ",\n", "\n]\n"),
+    ("[", |_, puzzle, _| nested(puzzle, "0"), ",\n", "]"),
+    ("{\n", |at, puzzle, _| format!(r#""p{at}": {{"puzzle": "{puzzle}"}}"#), ",\n", "\n}\n"),
+    ("import numpy\n", |at, puzzle, _| format!("board_{at} = {}", nested(puzzle, "0")), "\n", "\n"),
+    ("boards = [\n", |_, puzzle, _| format!("    '{puzzle}',"), "\n", "\n]\n"),
+    ("", |_, puzzle, _| block(puzzle, "0", " "), "\n", ""),
+    ("", |_, puzzle, _| block(puzzle, ".", ""), "", ""),
+    ("", |at, puzzle, _| format!("Grid {at}\n{}", block(puzzle, "0", "")), "", ""),
+    ("", |_, puzzle, _| block(puzzle, "", ","), "\n", ""),
+    (
+        "",
+        |_, puzzle, _| {
+            crate::formats::write::draw(Shape::CLASSIC, &crate::testing::parse(puzzle), |_, cell| {
+                format!(" {cell} ")
+            })
+        },
+        "\n",
+        "",
+    ),
+];
+
+fn text_of((start, record, between, end): &Layout, pairs: &Pairs) -> String {
+    let records: Vec<String> =
+        pairs.iter().enumerate().map(|(at, (puzzle, solution))| record(at, puzzle, solution)).collect();
+    format!("{start}{}{end}", records.join(between))
+}
+
+/// Sound pairs, but for the puzzle at `bad`, which has clashes in several rows.
+fn pairs_with_a_bad_one(seed: u64, count: usize, bad: usize) -> Vec<(String, String)> {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    let one = |at: usize| {
+        let solution = complete(&mut rng, Shape::CLASSIC);
+        let mut puzzle = keep(&mut rng, &solution, 30);
+        if at == bad {
+            for cell in [0, 1, 39, 40, 79, 80] {
+                puzzle[cell] = 5;
+            }
+        }
+        let line = |cells: &[u8]| Grid::trusted(Shape::CLASSIC, cells).to_string();
+        (line(&puzzle), line(&solution))
+    };
+    (0..count).map(one).collect()
+}
+
+/// Deletes or doubles one byte that is no letter or digit.
+fn with_a_slip(
+    text: &str,
+    near: std::ops::Range<usize>,
+    choice: prop::sample::Index,
+    doubles: bool,
+) -> String {
+    let places: Vec<usize> = near
+        .filter(|&at| text.as_bytes()[at].is_ascii() && !text.as_bytes()[at].is_ascii_alphanumeric())
+        .collect();
+    // Blanks far outnumber the marks that give a file its structure, so half of the slips leave them alone.
+    let marks: Vec<usize> =
+        places.iter().copied().filter(|&at| !b". ".contains(&text.as_bytes()[at])).collect();
+    let at =
+        *choice.get(if marks.is_empty() || choice.index(1000).is_multiple_of(2) { &places } else { &marks });
+    format!("{}{}{}", &text[..at], text[at..=at].repeat(if doubles { 2 } else { 0 }), &text[at + 1..])
+}
+
+/// Reads as a file, which is cut into spans, or as a pipe. `None` if the run ends with an error.
+fn read_from(text: &str, is_file: bool, chunk_records: usize) -> Option<(Vec<(u64, String)>, u64)> {
+    let input = if is_file {
+        let mut file = tempfile::tempfile().unwrap();
+        file.write_all(text.as_bytes()).unwrap();
+        file.rewind().unwrap();
+        Input::File { name: "file".to_owned(), file }
+    } else {
+        Input::stream("file", Cursor::new(text.to_owned()))
+    };
+    let options = ReadOptions { keep: Keep::Grids, spans_from: 0, ..ReadOptions::default() };
+    let (records, reader) = Reader::new(vec![input], options).unwrap().replay(chunk_records).ok()?;
+    Some((records, reader.ledger.lines.total()))
+}
+
+fn passes(record: &str) -> bool {
+    let engine = crate::Engine::builder().strategy(crate::Strategy::Sequential).build().unwrap();
+    let grids: Result<Vec<Grid>, _> = record.split(',').map(str::parse).collect();
+    match grids.as_deref() {
+        Ok([puzzle]) => engine.check(puzzle, Expect::Consistent).unwrap().is_valid(),
+        Ok([puzzle, solution]) => {
+            engine.check_solution(puzzle, solution, Expect::Consistent).unwrap().is_valid()
+        }
+        _ => false,
+    }
+}
+
+#[test]
+fn every_layout_is_read_whole() {
+    let pairs = pairs_with_a_bad_one(1, 70, 60);
+    for layout in LAYOUTS {
+        let text = text_of(layout, &pairs);
+        let puzzles: Vec<String> =
+            read(&text).iter().map(|record| record[..81.min(record.len())].to_owned()).collect();
+        assert!(puzzles.iter().eq(pairs.iter().map(|(puzzle, _)| puzzle)), "{}", &text[..400]);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(1500))]
+
+    #[test]
+    fn no_slip_hides_a_bad_record_or_a_line(
+        layout in prop::sample::select(LAYOUTS),
+        seed: u64,
+        // Before, among and after the records that the layout is decided from.
+        (count, bad) in prop_oneof![Just((1, 0)), Just((3, 0)), Just((3, 1)), Just((3, 2)), Just((110, 104))],
+        choice: prop::sample::Index,
+        doubles: bool,
+        chunk_records in 1..40usize,
+    ) {
+        let pairs = pairs_with_a_bad_one(seed, count, bad);
+        let whole = text_of(&layout, &pairs);
+        let end_of = |records: usize| text_of(&layout, &pairs[..records.min(count)]).len();
+        let near = if bad <= 1 { 0 } else { end_of(bad) - 20 }..(end_of(bad + 1) + 20).min(whole.len());
+        let text = with_a_slip(&whole, near, choice, doubles);
+
+        let from_pipe = read_from(&text, false, chunk_records);
+        prop_assert_eq!(&read_from(&text, true, chunk_records), &from_pipe, "{}", text);
+        if let Some((records, lines_counted)) = from_pipe {
+            prop_assert!(!records.iter().all(|(_, record)| passes(record)), "{}", text);
+            prop_assert_eq!(lines_counted, lines(text.as_bytes()).count() as u64, "{}", text);
+        }
+    }
+}
