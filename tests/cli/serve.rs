@@ -155,6 +155,16 @@ fn faults_and_limits_are_problems() {
 }
 
 #[test]
+#[cfg(all(feature = "npy", feature = "parquet", feature = "xlsx", feature = "zstd"))]
+fn parquet_counts_against_what_a_body_may_unpack_to() {
+    let column = crate::fixtures::strings(&[SOLUTION; 30_000]);
+    let table = arrow_array::RecordBatch::try_from_iter([("puzzle", column)]).unwrap();
+    let reply =
+        Service::start("--max-unpacked 2").send("POST /v1/batch/check", crate::fixtures::to_parquet(&table));
+    assert_eq!(reply.status, 413, "{}", reply.body);
+}
+
+#[test]
 fn a_full_queue_is_refused_and_frees_up_when_its_client_goes() {
     let service = Service::start("--max-batches 1 --batch-queue 0 --simd scalar");
     // Far more than half a minute of work.
