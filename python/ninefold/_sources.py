@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass
+from math import isqrt
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
@@ -56,11 +57,17 @@ def column_names(frame: Any) -> list[Any]:
     return list(frame.column_names if hasattr(frame, "column_names") else frame.columns)
 
 
+def with_index_as_column(frame: Any) -> Any:
+    """A pandas index of text may be the puzzles."""
+    is_text = frame.index.inferred_type in ("string", "mixed")
+    return frame.reset_index(allow_duplicates=True) if is_text else frame
+
+
 def table_of(frame: Any) -> Table:
     """The columns of a pandas, Polars or Arrow table."""
     if hasattr(frame, "iloc"):
         # By position, as pandas lets a name repeat.
-        return Table([(str(name), column.tolist()) for name, column in frame.items()])
+        return Table([(str(name), column.tolist()) for name, column in with_index_as_column(frame).items()])
     return Table([(name, plain(frame[name])) for name in column_names(frame)])
 
 
@@ -85,15 +92,17 @@ def source_of(data: Any, reading: Reading) -> Source:
         return [data]
     if _is_path_list(data):
         return list(data)
-    if hasattr(data, "columns") and len(data.columns) < 16:
+    if hasattr(data, "columns") and (
+        as_numbers(data) is None
+        or isqrt(len(data.columns)) ** 2 != len(data.columns)
+        or len(data.columns) < 16
+    ):
         return table_of(data)
     is_pair = isinstance(data, tuple) and len(data) == 2 and not isinstance(data[0], str)
     puzzles, solutions = data if is_pair else (data, None)
     parts = {"puzzle": puzzles} if solutions is None else {"puzzle": puzzles, "solution": solutions}
     if any(as_numbers(part) is not None for part in parts.values()):
         return gather(puzzles, solutions, reading.boxes, offset=reading.offset)
-    if hasattr(data, "columns"):
-        return table_of(data)
     columns = [(name, [_field(item) for item in items_of(part)]) for name, part in parts.items()]
     counts = [len(values) for _, values in columns]
     if counts[0] != counts[-1]:

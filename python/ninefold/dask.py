@@ -22,7 +22,7 @@ from . import _native
 from ._batch import Statuses
 from ._datasets import dataset_of
 from ._grids import CLASSIC, TIMEOUT, Boxes, Expect, job
-from ._sources import FolderMember, Reading, Source, Table, boxes_of, table_of
+from ._sources import FolderMember, Reading, Source, Table, boxes_of, table_of, with_index_as_column
 
 __all__ = ["audit", "check", "solve"]
 
@@ -71,7 +71,8 @@ class _FrameLayout:
     reading: Reading
 
     def partition(self, part: Any) -> _Partition:
-        return _Partition(table_of(part.iloc[:, self.positions]), self.reading, self.reading.boxes or CLASSIC)
+        needed = with_index_as_column(part).iloc[:, self.positions].reset_index(drop=True)
+        return _Partition(table_of(needed), self.reading, self.reading.boxes or CLASSIC)
 
 
 class _FileLayout:

@@ -94,3 +94,11 @@ def test_dask_names_or_reads_subfolders(tmp_path, texts):
     with pytest.warns(UserWarning, match="recursive"):
         assert len(ninefold.dask.check(tmp_path)) == 1
     assert len(ninefold.dask.check(tmp_path, recursive=True)) == 2
+
+
+def test_an_index_or_a_dict_may_hold_grids(texts, solutions):
+    indexed = pd.DataFrame({"puzzle": texts[:4], "solution": solutions[1:5]}).set_index("puzzle")
+    nested = pd.DataFrame({"m": [{"puzzle": texts[n], "solution": solutions[n + 1]} for n in range(4)]})
+    for frame in [indexed, nested]:
+        assert ninefold.audit(frame)["mismatch"] == 4
+        assert ninefold.dask.audit(dd.from_pandas(frame, npartitions=2))["mismatch"] == 4

@@ -91,6 +91,16 @@ fn every_member_of_an_archive_is_read_and_verified() {
 }
 
 #[test]
+fn parquet_hides_neither_a_second_file_nor_late_grids() {
+    let results = [vec!["pending"; 99], vec![OTHER]].concat();
+    let table =
+        RecordBatch::try_from_iter([("puzzle", strings(&[PUZZLE; 100])), ("result", strings(&results))])
+            .unwrap();
+    assert!(Folder::new().pipe("check", to_parquet(&table)).err.contains("'result' holds grids"));
+    Folder::new().pipe("check", to_parquet(&table).repeat(2)).assert_refused("joined");
+}
+
+#[test]
 fn zeros_after_a_gzip_file_are_padding() {
     assert_eq!(Folder::new().pipe("convert", [gzip(PUZZLE), vec![0; 512]].concat()).lines(), [PUZZLE]);
 }
@@ -99,14 +109,18 @@ fn zeros_after_a_gzip_file_are_padding() {
 fn subfolders_are_named_or_read_and_side_files_are_notes() {
     let folder = Folder::new();
     fs::create_dir_all(folder.path("set/test")).unwrap();
-    folder.write("set/train.txt", PUZZLE).write("set/test/part.txt", CLASHING);
+    folder
+        .write("set/.old.txt", CLASHING)
+        .write("set/train.txt", PUZZLE)
+        .write("set/test/part.txt", CLASHING);
     folder
         .write("set/README.md", format!("An example: {CLASHING}"))
         .write("set/logo.png", b"\x89PNG\0\0\0\0\0\0\0\0");
     let run = folder.run("check set --json");
     let notes = run.summary()["notes"].to_string();
     assert!(
-        run.status == 0 && ["--recursive", "README.md", "logo.png"].iter().all(|word| notes.contains(word)),
+        run.status == 0
+            && ["--recursive", "README.md", "logo.png", ".old.txt"].iter().all(|word| notes.contains(word)),
         "{notes}"
     );
     assert_eq!(statuses(&folder, "set -r"), ["conflict", "valid"]);

@@ -179,12 +179,17 @@ pub(super) fn is_scientific(text: &str) -> bool {
     is_number && exponent.parse::<u32>().is_ok_and(|exponent| (10..=308).contains(&exponent))
 }
 
+/// Whether a number has so many digits that it was a grid before a spreadsheet rounded it.
+pub(super) fn is_rounded_grid(text: &str) -> bool {
+    is_scientific(text) && text.replace(',', ".").parse().is_ok_and(|number: f64| number > 1e60)
+}
+
 /// Whether a word is what a program writes where it has no grid: a placeholder, or the status of a failure.
 pub(super) fn is_placeholder(word: &str) -> bool {
     const PLACEHOLDERS: [&str; 12] =
         ["N/A", "n/a", "NA", "<NA>", "NaN", "nan", "null", "NULL", "None", "nil", "undefined", "\\N"];
-    const SPREADSHEET_ERRORS: [&str; 8] =
-        ["#VALUE!", "#N/A", "#NUM!", "#REF!", "#DIV/0!", "#NAME?", "#NULL!", "#ERROR!"];
+    const SPREADSHEET_ERRORS: [&str; 10] =
+        ["#VALUE!", "#N/A", "#NUM!", "#REF!", "#DIV/0!", "#NAME?", "#NULL!", "#ERROR!", "#SPILL!", "#CALC!"];
     PLACEHOLDERS.contains(&word)
         || SPREADSHEET_ERRORS.iter().any(|error| word.starts_with(error.trim_end_matches('!')))
         || word.parse::<crate::Status>().is_ok_and(|status| status != crate::Status::Valid)

@@ -3,7 +3,7 @@
 use arrow_schema::DataType;
 
 use crate::formats::rows::arrow::list_at;
-use crate::formats::rows::{Datum, Value, json};
+use crate::formats::rows::{Datum, Value, json, saved_as_text};
 
 pub(super) struct Chat {
     messages: Vec<Message>,
@@ -27,10 +27,9 @@ impl Chat {
     pub fn of(value: &Value<'_>) -> Option<Self> {
         let opens_objects =
             |text: &str| text.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{'));
-        let is_json = |text: &str| !json::is_too_deep(text.as_bytes(), 0) && json::validate(text).is_ok();
         let list = match value {
             Value::Json(text) if opens_objects(text) => json::datum(text),
-            Value::Text(text) if opens_objects(text) && is_json(text) => json::datum(text),
+            Value::Text(text) if opens_objects(text) => saved_as_text(text)?,
             Value::Datum(datum) if matches!(**datum, Datum::List(_)) => datum.clone().into_owned(),
             Value::Arrow(array, index)
                 if matches!(list_at(*array, *index)?.0.data_type(), DataType::Struct(_)) =>

@@ -79,6 +79,26 @@ impl Part {
     }
 }
 
+/// Where `cat` has joined two files, the last footer may describe the first file's pages, and no others.
+fn refuse_joined_files(file: &SeekableFile, metadata: &ArrowReaderMetadata) -> Result<()> {
+    const END_THEN_START: &[u8] = b"PAR1PAR1";
+    let columns = metadata.metadata().row_groups().iter().flat_map(|group| group.columns());
+    let end_of = |column: &ColumnChunkMetaData| {
+        let start = column.dictionary_page_offset().filter(|&at| at > 0).unwrap_or(column.data_page_offset());
+        start.saturating_add(column.compressed_size()).max(0) as u64
+    };
+    let mut position = columns.map(end_of).max().unwrap_or(0);
+    let mut buffer = vec![0; 1 << 16];
+    while position < file.length() {
+        let filled = file.read_at(&mut buffer, position)?;
+        if memchr::memmem::find(&buffer[..filled], END_THEN_START).is_some() {
+            return Err(Error::invalid("this is several Parquet files joined; pass each one by itself"));
+        }
+        position += (buffer.len() - END_THEN_START.len()) as u64;
+    }
+    Ok(())
+}
+
 impl Parquet {
     pub fn open(file: SeekableFile, unpack_limit: &UnpackLimit) -> Result<Self> {
         let metadata = guarded("Parquet", || ArrowReaderMetadata::load(&file, ArrowReaderOptions::new()))?;
@@ -87,6 +107,7 @@ impl Parquet {
         if in_groups != metadata.metadata().file_metadata().num_rows().into() {
             return Err(Error::invalid("the Parquet file is damaged: its counts of rows disagree"));
         }
+        refuse_joined_files(&file, &metadata)?;
         let wanted = (0..metadata.schema().fields().len()).collect();
         let parquet = Self { file, metadata, wanted, unpack_limit: unpack_limit.clone() };
         let groups = 0..parquet.metadata.metadata().num_row_groups();

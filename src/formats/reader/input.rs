@@ -16,7 +16,7 @@ use crate::error::{Error, Result};
 use crate::formats::grids::chunks::ChunkSource;
 use crate::formats::grids::tables::open_rows;
 use crate::formats::rows::{Rows, TextRows};
-use crate::formats::source::folder::{Listing, is_side_file};
+use crate::formats::source::folder::{Listing, hidden_note, is_side_file};
 use crate::formats::source::{SeekableFile, Source};
 use crate::formats::{Format, ReadOptions};
 use crate::grid::Shape;
@@ -140,6 +140,9 @@ impl Queue {
                 format!("{} is a subfolder and was not read; --recursive reads it", subfolder.display());
             self.waiting.push_back(Waiting::Note(note));
         }
+        for hidden in listing.hidden {
+            self.waiting.push_back(Waiting::Note(hidden_note(hidden.display())));
+        }
         listing.files.into_iter().for_each(|file| self.add_file(file, true));
         Ok(())
     }
@@ -192,10 +195,12 @@ impl Queue {
                 }
                 Ok(Content::Members(members)) => {
                     for member in members.into_iter().rev() {
-                        self.waiting.push_front(Waiting::Member(Member {
-                            name: format!("{name}/{}", member.name),
-                            ..member
-                        }));
+                        let is_hidden = member.is_file && member.name.split('/').any(is_hidden_name);
+                        let name = format!("{name}/{}", member.name);
+                        self.waiting.push_front(match is_hidden {
+                            true => Waiting::Note(hidden_note(name)),
+                            false => Waiting::Member(Member { name, ..member }),
+                        });
                     }
                 }
                 Err(error) if is_member && error.is_no_grid() => {
@@ -243,6 +248,10 @@ impl Queue {
     fn counted<R: Read>(&self, source: R) -> Counted<R> {
         Counted { source, count: Arc::clone(&self.bytes_read) }
     }
+}
+
+fn is_hidden_name(name: &str) -> bool {
+    name.starts_with('.') && name != "." && name != ".."
 }
 
 /// In memory, a table of nothing but `puzzle` and `solution` is grids whatever it holds.

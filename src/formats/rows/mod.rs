@@ -3,6 +3,7 @@
 pub(super) mod arrow;
 mod datum;
 pub(super) mod json;
+mod python;
 mod text_rows;
 mod value;
 
@@ -13,6 +14,7 @@ use arrow_array::RecordBatch;
 pub use datum::Datum;
 pub(crate) use text_rows::TextRows;
 pub(crate) use value::Value;
+pub(super) use value::saved_as_text;
 
 /// Consecutive rows of one table.
 #[derive(Debug)]

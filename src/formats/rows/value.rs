@@ -6,7 +6,7 @@ use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef};
 use arrow_schema::DataType;
 
-use super::{Datum, arrow, json};
+use super::{Datum, arrow, json, python};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Value<'a> {
@@ -105,8 +105,16 @@ impl<'a> Value<'a> {
                 if text.starts_with('{') { json::members(text).unwrap_or_default() } else { vec![] };
             members.into_iter().map(|(key, value)| (key, Value::of_json(value))).collect()
         };
+        let owned = |members: Vec<(String, Datum)>| {
+            members.into_iter().map(|(key, value)| (key.into(), Value::owning(value))).collect()
+        };
         match *self {
-            Self::Json(text) | Self::Text(Cow::Borrowed(text)) => of_json(text),
+            Self::Json(text) => of_json(text),
+            Self::Text(ref text) if text.starts_with('{') => match saved_as_text(text) {
+                Some(Datum::Object(members)) => owned(members),
+                _ => Vec::new(),
+            },
+            Self::Datum(Cow::Owned(Datum::Object(ref members))) => owned(members.clone()),
             Self::Datum(Cow::Borrowed(Datum::Object(members))) => {
                 members.iter().map(|(key, value)| (key.as_str().into(), Value::of_datum(value))).collect()
             }
@@ -120,4 +128,13 @@ impl<'a> Value<'a> {
             _ => Vec::new(),
         }
     }
+}
+
+/// A list or an object that stands in a text field, as JSON or as Python prints it.
+pub(in crate::formats) fn saved_as_text(text: &str) -> Option<Datum> {
+    let parse = |text: &str| {
+        let is_valid = !json::is_too_deep(text.as_bytes(), 0) && json::validate(text).is_ok();
+        is_valid.then(|| json::datum(text))
+    };
+    parse(text).or_else(|| parse(&python::to_json(text)?))
 }

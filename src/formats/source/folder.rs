@@ -6,12 +6,14 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
 
-/// Files in path order, without hidden ones.
+/// Files in path order.
 #[derive(Default)]
 pub(crate) struct Listing {
     pub files: Vec<PathBuf>,
     /// The subfolders that were not entered.
     pub subfolders: Vec<PathBuf>,
+    /// The files and folders whose names begin with a dot, which are not read.
+    pub hidden: Vec<PathBuf>,
     /// A link may lead back to a folder that is already listed.
     entered: HashSet<PathBuf>,
 }
@@ -31,11 +33,15 @@ impl Listing {
         let mut paths = Vec::new();
         for entry in fs::read_dir(folder).map_err(at_folder)? {
             let entry = entry.map_err(at_folder)?;
-            if !entry.file_name().as_encoded_bytes().starts_with(b".") {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            if !name.starts_with('.') {
                 paths.push(entry.path());
+            } else if !is_system_file(&name) {
+                self.hidden.push(entry.path());
             }
         }
         paths.sort();
+        self.hidden.sort();
         for path in paths {
             match (path.is_dir(), recursive) {
                 (true, true) => self.enter(&path, recursive)?,
@@ -47,6 +53,22 @@ impl Listing {
         }
         Ok(())
     }
+}
+
+/// Whether a path leads through something that an operating system, git or Hadoop keeps for itself.
+pub(in crate::formats) fn is_system_file(path: &str) -> bool {
+    path.split('/').any(|part| {
+        let is_checksum = part.starts_with('.') && part.ends_with(".crc");
+        part == "__MACOSX"
+            || part == ".DS_Store"
+            || part.starts_with("._")
+            || part.starts_with(".git")
+            || is_checksum
+    })
+}
+
+pub(in crate::formats) fn hidden_note(name: impl std::fmt::Display) -> String {
+    format!("{name} is hidden, and was not read")
 }
 
 /// Whether a file in a folder or an archive is about the dataset and no part of it. A card may show an

@@ -7,6 +7,7 @@ use rawzip::{CompressionMethod, ZipArchive};
 
 use super::SeekableFile;
 use super::compression::NamedErrors;
+use super::folder::is_system_file;
 use crate::error::{Error, Result};
 use crate::words::quoted;
 
@@ -23,11 +24,7 @@ fn damaged(cause: impl std::fmt::Display) -> Error {
     Error::invalid(format_args!("the zip file is cut off or damaged: {cause}"))
 }
 
-fn is_hidden(name: &str) -> bool {
-    name.split('/').any(|part| part == "__MACOSX" || part.starts_with('.') && part != "." && part != "..")
-}
-
-/// Every member, even under a repeated name, in name order. Folders and hidden files are left out.
+/// Every member, even under a repeated name, in name order. Folders and system files are left out.
 pub(in crate::formats) fn members(file: &SeekableFile) -> Result<Vec<Member>> {
     let mut buffer = vec![0; rawzip::RECOMMENDED_BUFFER_SIZE];
     let archive = ZipArchive::from_seekable(file.reader(), &mut buffer).map_err(damaged)?;
@@ -37,7 +34,7 @@ pub(in crate::formats) fn members(file: &SeekableFile) -> Result<Vec<Member>> {
     while let Some(entry) = entries.next_entry().map_err(damaged)? {
         listed += 1;
         let name = String::from_utf8_lossy(entry.file_path().as_bytes()).into_owned();
-        if entry.is_dir() || is_hidden(&name) {
+        if entry.is_dir() || is_system_file(&name) {
             continue;
         }
         let method = entry.compression_method();

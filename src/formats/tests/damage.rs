@@ -125,3 +125,37 @@ fn a_file_about_something_else_is_refused() {
         assert!(refusal(text).starts_with("no Sudoku grid was found in file"), "{text}");
     }
 }
+
+#[test]
+fn solutions_never_stand_in_for_ruined_puzzles_or_the_reverse() {
+    for row in [
+        format!("input,output\n6.04531E+79,{SOLVED}"),
+        format!("6.04531E+79,{SOLVED}"),
+        format!("board,solution\n,{SOLVED}"),
+        format!("puzzle,grid\n{},{SOLVED}", &HARD[..20]),
+        format!("puzzle,solvedBoard\n{HARD},{}", &SOLVED[..20]),
+        format!("puzzle,solution\n########,{SOLVED}"),
+    ] {
+        assert_eq!(pattern(format!("{row}\n")), "!", "{row}");
+    }
+    let side_by_side = rows(HARD, ".", " ").into_iter().zip(rows(SOLVED, "", " "));
+    let text: String = side_by_side.map(|(puzzle, solution)| format!("{puzzle}  ->  {solution}\n")).collect();
+    assert!(!replay(Cursor::new(text), 1).is_ok_and(|records| records.iter().all(|(_, it)| it == HARD)));
+}
+
+#[test]
+fn keyed_json_loses_no_record() {
+    let record = format!(r#"{{"puzzle": "{HARD}"}}"#);
+    let keyed = format!(
+        r#"{{"meta": {{"v": 1}}, "al": {record}, "bo": null, "cy": {{"failed": true}}, "di": {record}, "ed": {record}}}"#
+    );
+    assert_eq!(pattern(keyed), "v!!vv");
+    assert_eq!(pattern(format!(r#"{{"a": "{HARD}", "b": "{HARD}", "c": "{HARD}", "d": "N/A"}}"#)), "vvv!");
+    for text in [
+        format!(r#"{{"{HARD}": "{SOLVED}"}}"#),
+        format!(r#"{{"solution": {{"{HARD}": "{SOLVED}"}}}}"#),
+        format!(r#"{{"columns": ["solution"], "index": ["{HARD}"], "data": [["{SOLVED}"]]}}"#),
+    ] {
+        assert!(refusal(&text).contains("reset_index"), "{text}");
+    }
+}

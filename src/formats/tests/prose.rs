@@ -74,3 +74,47 @@ fn plain_solutions_are_not_taken_for_the_puzzles_of_prompts() {
         json!({"prompt": format!("Like {}", OTHER.replace('1', ".")), "board": HARD, "solution": SOLVED});
     assert_eq!(read(format!("{record}\n{record}\n")), [pair(), pair()]);
 }
+
+#[test]
+fn a_last_grid_that_is_cut_or_oddly_written_is_never_replaced_by_an_earlier_one() {
+    let reply =
+        |last: &str| read_reply(&format!("First try:\n{}Wait, final:\n{last}", block(SOLVED, "", " ")));
+    let other_rows = rows(OTHER, "", " ");
+    let labelled = |label: &dyn Fn(usize, &str) -> String| {
+        other_rows.iter().zip(1..).map(|(row, at)| label(at, row)).collect::<Vec<_>>().join(", ")
+    };
+    let html: String =
+        rows(OTHER, "", "</td>\n<td>").iter().map(|row| format!("<tr><td>{row}</td></tr>\n")).collect();
+    for whole in [
+        labelled(&|at, row| format!("Row {at}: {row}")),
+        format!("{{{}}}", labelled(&|at, row| format!("\"row{at}\": [{}]", row.replace(' ', ",")))),
+        other_rows.join("<br>"),
+        format!("<table>{html}</table>"),
+    ] {
+        assert_eq!(reply(&whole), format!("{HARD},{OTHER}"), "{whole}");
+    }
+    let lettered = OTHER.replace('5', "A");
+    for damaged in [
+        &other_rows[1],
+        &other_rows[..2].join("\n"),
+        &OTHER[..14],
+        &nested(OTHER, "")[..70],
+        &lettered,
+        &block(&lettered, "", " "),
+    ] {
+        assert!(reply(damaged).starts_with('!'), "{damaged}");
+    }
+}
+
+#[test]
+fn one_field_may_hold_both_grids() {
+    for field in [
+        format!("Puzzle: {HARD} Solution: {SOLVED}"),
+        format!("{{'puzzle': '{HARD}', 'seen': None, 'solution': '{SOLVED}'}}"),
+        format!(
+            "[{{'role': 'user', 'content': 'It\\'s {HARD}'}}, {{'role': 'assistant', 'content': '{SOLVED}'}}]"
+        ),
+    ] {
+        assert_eq!(read(format!("id,text\n1,\"{field}\"\n2,\"{field}\"\n")), [pair(), pair()], "{field}");
+    }
+}

@@ -169,3 +169,19 @@ fn each_record_may_have_its_own_size() {
         assert_eq!(read_with(&text, options), [HARD, small, HARD]);
     }
 }
+
+#[test]
+fn other_columns_and_odd_headers_do_not_confuse_a_table() {
+    let order = format!("\"{:?}\"", (0..81).collect::<Vec<_>>());
+    let mask = format!("\"{:?}\"", HARD.bytes().map(|cell| u8::from(cell != b'.')).collect::<Vec<_>>());
+    for (header, others) in [
+        ("puzzle,timeout,None", "1,2"),
+        ("puzzle,a,b,2021", "1,2,3"),
+        ("0,1", "x"),
+        ("puzzle,order", &order),
+        ("puzzle,mask", &mask),
+        ("puzzle,id", "123456789012345678901234567890"),
+    ] {
+        assert_eq!(read(format!("{header}\n{HARD},{others}\n{HARD},{others}\n")), [HARD; 2], "{header}");
+    }
+}

@@ -11,6 +11,7 @@ use crate::formats::grids::field::{grid_in_prose, grid_text};
 use crate::formats::grids::{Codec, Role, cells, prose};
 use crate::formats::limits::COLUMN_LIMIT;
 use crate::formats::rows::{Rows, Value, unnamed};
+use crate::grid::Shape;
 
 /// Columns are chosen from this many rows.
 pub(in crate::formats) const SAMPLE_ROWS: usize = 50;
@@ -141,14 +142,38 @@ impl Candidate<'_> {
         }
     }
 
-    /// Whether it is numbers too long for 64 bits, under a name of its own. Unnamed, those are cut grids.
-    fn holds_long_ids(&self, texts: &[String]) -> bool {
-        let is_id = |text: &String| {
-            (20..50).contains(&text.len())
-                && text.len() != 36
-                && text.bytes().all(|byte| byte.is_ascii_digit())
+    /// Whether it holds puzzles among words, and complete grids that answer them.
+    pub fn has_answers_too(&self) -> bool {
+        let is_answered = |value: &Value<'_>| {
+            let Some(answer) = grid_in_prose(value, Role::Solution, None) else { return false };
+            grid_in_prose(value, Role::Puzzle, None).is_some_and(|puzzle| puzzle != answer)
         };
-        texts.iter().all(is_id) && !names_a_role(&self.name) && self.name != unnamed(self.path.column)
+        matches!(self.content, Content::Prose { has_puzzles: true } | Content::Chat)
+            && self.values.iter().any(is_answered)
+    }
+
+    /// Whether it holds the beginnings of grids, as after a column was cut to a width.
+    pub fn is_cut(&self) -> bool {
+        let is_start = |value: &&Value<'_>| {
+            let text = value.to_text();
+            text.len() >= 20 && text.chars().all(|symbol| symbol.is_ascii_digit() || "._…".contains(symbol))
+        };
+        self.content == Content::Other && 2 * self.values.iter().filter(is_start).count() > self.values.len()
+    }
+
+    /// Whether numbers that could pass for damaged grids are ids, or a mask, under a name of their own.
+    fn holds_other_numbers(&self, texts: &[String]) -> bool {
+        let is_id = |text: &String| {
+            let small_side = Shape::of_cells(text.len()).map_or(0, Shape::side) as u8;
+            let is_digits = text.bytes().all(|byte| byte.is_ascii_digit());
+            is_digits && text.len() < 50 && text.bytes().any(|byte| byte > b'0' + small_side)
+        };
+        let is_mask =
+            |text: &String| text.contains('1') && text.chars().all(|symbol| "01[], \n".contains(symbol));
+        let has_own_name = !names_a_role(&self.name) && self.name != unnamed(self.path.column);
+        has_own_name
+            && (texts.iter().all(is_id)
+                || texts.iter().all(is_mask) && self.name.to_lowercase().contains("mask"))
     }
 
     fn examine(&mut self, options: &ReadOptions) -> Result<()> {
@@ -174,7 +199,7 @@ impl Candidate<'_> {
         };
         self.content = if texts.iter().all(is_count) {
             Content::Counts
-        } else if self.holds_long_ids(&texts) {
+        } else if self.holds_other_numbers(&texts) {
             Content::Other
         } else if self.values.iter().any(|value| Chat::of(value).is_some()) {
             if holds(Role::Puzzle) || holds(Role::Solution) { Content::Chat } else { Content::Other }
@@ -219,7 +244,7 @@ fn plain_grids(texts: &[String], options: &ReadOptions) -> Result<Option<(Conten
 /// Whether a text that does not decode was still meant as nothing but a grid.
 pub(in crate::formats) fn is_damaged_grid(text: &str, codec: &Codec) -> bool {
     if cells::is_scientific(text) {
-        return text.parse().is_ok_and(|number: f64| number > 1e60);
+        return cells::is_rounded_grid(text);
     }
     let is_one_token = !text.contains(|symbol: char| cells::separates(symbol) || "<>".contains(symbol));
     if is_one_token {
@@ -227,16 +252,17 @@ pub(in crate::formats) fn is_damaged_grid(text: &str, codec: &Codec) -> bool {
         return cells::resembles_grid(text, codec) || is_all_cells && text.len() > 24;
     }
     // Small whole numbers, about as many as a grid has. A list of floats is an embedding or a loss.
-    let mut count = 0;
+    let (mut count, mut in_range) = (0, 0);
     for token in
         cells::tokens(text).flat_map(|token| token.split(['[', ']'])).filter(|token| !token.is_empty())
     {
-        if codec.alphabet.value(token).is_none()
-            && !token.parse::<i16>().is_ok_and(|number| number.abs() < 1000)
-        {
+        let is_cell = codec.alphabet.value(token).is_some();
+        if !is_cell && !token.parse::<i16>().is_ok_and(|number| number.abs() < 1000) {
             return false;
         }
         count += 1;
+        in_range += usize::from(is_cell);
     }
-    4 * usize::abs_diff(count, codec.shape.cell_count()) <= codec.shape.cell_count()
+    let cell_count = codec.shape.cell_count();
+    4 * usize::abs_diff(count, cell_count) <= cell_count && 4 * in_range >= count
 }

@@ -54,7 +54,7 @@ impl<'a> Chooser<'a> {
         }
         match self.choice {
             Choice { puzzle: Some(puzzle), solution }
-                if solution == Some(puzzle) && !self.is_chat(puzzle) =>
+                if solution == Some(puzzle) && !self.holds_both(puzzle) =>
             {
                 Err(Error::invalid("--puzzle-column and --solution-column name the same column"))
             }
@@ -79,6 +79,11 @@ impl<'a> Chooser<'a> {
 
     fn is_chat(&self, at: usize) -> bool {
         self.candidates[at].content == Content::Chat
+    }
+
+    /// Whether one column can hold both the puzzles and their solutions.
+    fn holds_both(&self, at: usize) -> bool {
+        self.is_chat(at) || self.candidates[at].has_answers_too()
     }
 
     fn is_plain(&self, candidate: &Candidate<'_>) -> bool {
@@ -145,7 +150,7 @@ impl<'a> Chooser<'a> {
                 &|it| suggests_solution(&it.name) && self.is_plain(it),
                 &|it| is_named(it) && is_prose(it),
                 &|it| suggests_solution(&it.name) && is_prose(it),
-                &|it| suggests_solution(&it.name) && answers && lacks_grids(it),
+                &|it| suggests_solution(&it.name) && (it.is_cut() || answers && lacks_grids(it)),
             ],
         )
     }
@@ -173,7 +178,9 @@ impl<'a> Chooser<'a> {
                 &|it| is_named(it) && has_puzzles(it),
                 &|it| is_hinted(it) && has_puzzles(it),
                 &|it| has_puzzles(it) && !suggests_solution(&it.name),
+                &|it| is_named(it) && (it.is_cut() || it.content == Content::Empty),
                 &|it| is_hinted(it) && self.is_plain(it),
+                &|it| is_hinted(it) && (it.is_cut() || it.content == Content::Empty),
                 &|it| is_named(it) && it.side().is_some(),
                 &|it| {
                     is_named(it)
@@ -202,6 +209,12 @@ impl<'a> Chooser<'a> {
             }
             (Some(_), Some(_), _) => (puzzle, solution),
             (Some(chat), None, []) if self.is_chat(chat) => (puzzle, puzzle),
+            // A prompt may end with an example of the format, which answers nothing.
+            (Some(text), None, [])
+                if self.holds_both(text) && !suggests_puzzle(&self.candidates[text].name) =>
+            {
+                (puzzle, puzzle)
+            }
             (Some(_), None, []) => (puzzle, None),
             (Some(_), None, &[other]) if is_complete(other) || self.options.answers => (puzzle, Some(other)),
             (Some(_), None, _) if self.options.puzzle_column.is_some() => (puzzle, None),

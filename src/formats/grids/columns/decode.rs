@@ -164,7 +164,7 @@ impl<'a> RowDecoder<'a> {
         let mut found = None;
         if let Row::Arrow(..) = row {
             // Only these are sure to be decoded.
-            for &column in &columns.watched {
+            for &column in columns.watched.iter().chain(&columns.texts) {
                 let value = row.get(column).unwrap_or(Value::Null);
                 self.look_at_field(row, column, &value, &mut found, out);
             }

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use super::field::is_unanswered_chat;
 use super::{Codec, FieldDecoder, Layout, Role};
 use crate::error::{Error, Result};
-use crate::formats::rows::Rows;
+use crate::formats::rows::{Rows, Value};
 use crate::formats::{Format, ReadOptions};
 use crate::grid::Shape;
 use crate::words::quoted;
@@ -80,6 +80,8 @@ pub(in crate::formats) struct Columns {
     solution_is_optional: bool,
     /// In a table without solutions, the columns where one may yet appear.
     pub(super) watched: Vec<usize>,
+    /// In a table without solutions, the other columns of text. Grids that turn up in one get a note.
+    pub(super) texts: Vec<usize>,
     /// Other columns with grids, which a note has named.
     pub(super) unread: Vec<usize>,
     pub notes: Vec<String>,
@@ -89,6 +91,7 @@ pub(in crate::formats) struct Columns {
 impl Columns {
     /// Decides from the names and the first rows. It is [`Error::no_grid`] if no column holds grids.
     pub fn choose(rows: &Rows, options: &ReadOptions) -> Result<Self> {
+        rows.names().iter().try_for_each(|name| refuse_grid_as_key(name))?;
         let candidates = candidate::candidates(rows, options)?;
         let mut columns = Self {
             decoder: FieldDecoder::new(Codec::numeric(Shape::CLASSIC), options),
@@ -97,6 +100,7 @@ impl Columns {
             solution: None,
             solution_is_optional: false,
             watched: Vec::new(),
+            texts: Vec::new(),
             unread: Vec::new(),
             notes: Vec::new(),
             options: options.clone(),
@@ -175,9 +179,29 @@ impl Columns {
                 let is_vacant = candidate.content == Content::Empty && is_own_column;
                 if is_vacant || names::suggests_solution(&candidate.name) {
                     self.watched.push(candidate.path.column);
+                } else if is_own_column && matches!(candidate.values.first(), Some(Value::Text(_))) {
+                    self.texts.push(candidate.path.column);
                 }
             }
         }
+        let is_at = |place: &Option<Place>, candidate: &Candidate<'_>| matches!(place, Some(Place::Field { path, .. }) if *path == candidate.path);
+        let only_puzzles_read =
+            candidates.iter().find(|it| is_at(&self.puzzle, it) && !is_at(&self.solution, it));
+        if let Some(both) =
+            only_puzzles_read.filter(|it| !self.options.ignore_solutions && it.has_answers_too())
+        {
+            self.notes.push(format!(
+                "column {} also holds complete grids, which were not read; --solution-column chooses them",
+                quoted(&both.name)
+            ));
+        }
+    }
+
+    /// Whether the name of a chosen column says what it holds.
+    pub(super) fn has_named_roles(&self) -> bool {
+        let is_named =
+            |place: &Place| matches!(place, Place::Field { name, .. } if names::names_a_role(name));
+        self.puzzle.iter().chain(&self.solution).any(is_named)
     }
 
     /// The solution's place, unless solutions are to be ignored.
@@ -199,7 +223,7 @@ impl Columns {
                 format!("{} to {}", self.names[columns.start], self.names[columns.end - 1])
             }
         };
-        let mut needed_columns = self.watched.clone();
+        let mut needed_columns = [self.watched.as_slice(), &self.texts].concat();
         needed_columns
             .extend([self.puzzle.as_ref(), self.claim()].into_iter().flatten().flat_map(Place::columns));
         needed_columns.sort_unstable();
@@ -217,6 +241,15 @@ impl Columns {
             ..Layout::new(format, &self.decoder.codec)
         }
     }
+}
+
+/// Keys and indexes are not read, so a grid in one would go unchecked.
+pub(super) fn refuse_grid_as_key(key: &str) -> Result<()> {
+    if key.len() >= 36 && super::codec::own_codec(key).is_some() { Err(grids_as_keys()) } else { Ok(()) }
+}
+
+pub(super) fn grids_as_keys() -> Error {
+    Error::invalid("grids stand as keys or as the index; make them a column, as pandas' reset_index does")
 }
 
 fn unread_note(name: &str) -> String {

@@ -34,9 +34,16 @@ fn is_called(name: &str, names: &[&str]) -> bool {
     names.contains(&name.as_str()) || name.strip_suffix('s').is_some_and(|name| names.contains(&name))
 }
 
-/// Whether one of the words of a name such as `solved_board` is among `names`.
+/// Whether one of the words of a name such as `solved_board` or `solvedBoard` is among `names`.
 fn mentions(name: &str, names: &[&str]) -> bool {
-    name.split(|symbol: char| !symbol.is_alphabetic()).any(|word| is_called(word, names))
+    let mut spaced = String::new();
+    for symbol in name.chars() {
+        if symbol.is_uppercase() && spaced.ends_with(char::is_lowercase) {
+            spaced.push(' ');
+        }
+        spaced.push(symbol);
+    }
+    spaced.split(|symbol: char| !symbol.is_alphabetic()).any(|word| is_called(word, names))
 }
 
 pub(in crate::formats) fn is_puzzle_name(name: &str) -> bool {

@@ -3,6 +3,7 @@
 //! Which grid is taken depends on its place alone, never on whether it is right or even whole.
 
 mod latex;
+mod row_marks;
 mod scan;
 
 use super::alphabet::{is_blank, is_blank_word};
@@ -27,7 +28,8 @@ pub(super) fn answer(text: &str, side: usize) -> Option<OrFault<String>> {
 }
 
 fn plain(text: &str) -> String {
-    latex::without_commands(&markup::plain(text)).replace("**", "")
+    let text = latex::without_commands(&markup::plain(text)).replace("**", "");
+    row_marks::with_labelled_rows_apart(&row_marks::without_html(&text))
 }
 
 /// The inside of the last `<answer>` or `\boxed{}` or, with neither, what follows the last `</think>`.

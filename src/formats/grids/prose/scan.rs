@@ -37,15 +37,26 @@ struct Scanner<'a> {
     /// Words have come since the last row or the start of the line.
     after_words: bool,
     line_has_row: bool,
+    /// The last rows, if they were too few for a grid. Unless the text ends with them, they are a remark.
+    fragment: Option<Found<'a>>,
+    words_since_row: bool,
 }
 
 pub(super) fn grids(text: &str, side: usize) -> Vec<Found<'_>> {
     let framer = Framer::new(side, usize::MAX);
-    let mut scanner = Scanner { side, framer, found: Vec::new(), after_words: false, line_has_row: false };
+    let mut scanner = Scanner {
+        side,
+        framer,
+        found: Vec::new(),
+        after_words: false,
+        line_has_row: false,
+        fragment: None,
+        words_since_row: true,
+    };
     for line in text.lines() {
         scanner.take_line(line);
     }
-    scanner.end_rows();
+    scanner.end_text(text);
     scanner.found
 }
 
@@ -110,6 +121,9 @@ impl<'a> Scanner<'a> {
             .split(|symbol| separates(symbol) || symbol == '&')
             .filter(|token| !token.is_empty())
             .collect();
+        if let Some(cells) = self.row_with_a_wrong_symbol(&tokens) {
+            return self.push_row(cells);
+        }
         let is_packed_grid = |token: &str| self.is_grid_length(token.len()) && self.is_mostly_cells(token);
         let runs: Vec<&[&str]> = tokens
             .chunk_by(|a, b| [a, b].iter().all(|token| self.is_cells(token) && !is_packed_grid(token)))
@@ -121,8 +135,20 @@ impl<'a> Scanner<'a> {
                 self.take_cells(segment, run, runs.len() == 1);
             } else {
                 self.after_words = true;
+                self.words_since_row = true;
             }
         }
+    }
+
+    /// A row, packed or not, in which a letter or two stand for digits.
+    fn row_with_a_wrong_symbol(&self, tokens: &[&'a str]) -> Option<Vec<&'a str>> {
+        let cells: Vec<&str> = match tokens {
+            [packed] if packed.len() == self.side => characters(packed).collect(),
+            _ if tokens.len() == self.side && tokens.iter().all(|token| token.len() == 1) => tokens.to_vec(),
+            _ => return None,
+        };
+        let wrong = cells.iter().filter(|cell| !self.is_cells(cell)).count();
+        (wrong > 0 && 4 * wrong <= self.side).then_some(cells)
     }
 
     /// A ruler of dashes or dots has no clue, and a stray letter does not make a word of a grid.
@@ -130,7 +156,9 @@ impl<'a> Scanner<'a> {
         let fitting = characters(token).filter(|symbol| self.is_cells(symbol)).count();
         let has_clue = token.contains(char::is_alphanumeric)
             || token.len() == self.cell_count() && token.starts_with('.');
-        has_clue && 10 * fitting >= 9 * token.chars().count()
+        let length = token.chars().count();
+        let is_as_long_as_a_grid = length == self.cell_count() && length > 64;
+        has_clue && (10 * fitting >= 9 * length || is_as_long_as_a_grid && 4 * fitting >= 3 * length)
     }
 
     fn push_packed_grid(&mut self, token: &'a str) {
@@ -186,22 +214,45 @@ impl<'a> Scanner<'a> {
             self.end_rows();
         }
         self.line_has_row = true;
+        self.words_since_row = false;
         self.framer.row(Row { cells, follows_words });
     }
 
     fn push_grid(&mut self, cells: Vec<&'a str>) {
         self.end_rows();
+        self.fragment = None;
         let count = self.cell_count();
         let fault = (cells.len() != count).then(|| cells::wrong_cell_count(cells.len(), count));
         self.found.push(Found { cells, fault });
     }
 
+    /// A text that is cut off, as at a model's token limit, may end with very little of its last grid.
+    fn end_text(&mut self, text: &'a str) {
+        self.end_rows();
+        let last_word = text.split_whitespace().next_back().unwrap_or_default();
+        let is_cut_line = last_word.len() > self.side + 2 && !self.is_grid_length(last_word.len());
+        if let Some(fragment) = self.fragment.take().filter(|_| !self.words_since_row) {
+            self.found.push(fragment);
+        } else if is_cut_line && self.words_since_row && self.is_mostly_cells(last_word) {
+            self.push_grid(characters(last_word).collect());
+        }
+    }
+
     fn end_rows(&mut self) {
         self.framer.end_grid();
         for frame in std::mem::take(&mut self.framer.finished) {
-            // A row or two is what a text says about a grid, not another grid.
-            if frame.rows.len() >= 2 && 3 * frame.rows.len() >= self.side {
-                self.found.push(grid_of(frame.rows, self.side));
+            let is_enough = frame.rows.len() >= 2 && 3 * frame.rows.len() >= self.side;
+            // A sentence may list the digits.
+            let is_listing = match &frame.rows[..] {
+                [only] => only.follows_words || counts_up(only.cells.iter().copied()),
+                _ => false,
+            };
+            let grid = grid_of(frame.rows, self.side);
+            self.fragment = None;
+            if is_enough {
+                self.found.push(grid);
+            } else if !is_listing {
+                self.fragment = Some(grid);
             }
         }
     }

@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use crate::formats::ReadOptions;
 use crate::formats::grids::cells::{commonest, could_be_grid, holds_fragment, is_placeholder};
 use crate::formats::grids::columns::names::is_grid_name;
 use crate::formats::grids::field::grid_in_prose;
 use crate::formats::grids::text::{bare, counts_up};
 use crate::formats::grids::{Codec, Role};
 use crate::formats::rows::{Value, unnamed};
+use crate::formats::{Keep, ReadOptions};
 use crate::grid::Shape;
 
 /// One of the first rows that is neither empty nor a comment.
@@ -35,10 +35,16 @@ impl SampleRow {
     }
 
     fn is_numbering(&self) -> bool {
+        // pandas numbers columns that have no name from 0.
+        let counts_from_zero = self.filled().enumerate().all(|(number, name)| name == number.to_string());
         self.filled().count() >= 16 && counts_up(self.filled())
+            || self.filled().count() >= 2 && counts_from_zero
     }
 
     fn is_words(&self) -> bool {
+        if self.filled().any(is_grid_name) && !self.holds_grid() && self.fields.len() < 16 {
+            return true;
+        }
         let words = self.filled().filter(|field| {
             field.contains(char::is_alphabetic) && (field.len() > 1 || self.fields.len() < 4)
         });
@@ -104,7 +110,13 @@ impl Header {
             row.is_words() && is_narrow
         };
         let first_record = row.map_or_else(|| above.iter().take_while(is_title).count(), |row| row + 1);
-        let names = column_names(row.map(|row| &rows[row]), rows.get(first_data), data_width.unwrap_or(0));
+        let keeps_padding = options.keep == Keep::Everything;
+        let names = column_names(
+            row.map(|row| &rows[row]),
+            rows.get(first_data),
+            data_width.unwrap_or(0),
+            keeps_padding,
+        );
         Self { row, first_record, names, is_certain: named.is_some() }
     }
 }
@@ -114,12 +126,17 @@ fn column_names(
     header: Option<&SampleRow>,
     first_data: Option<&SampleRow>,
     data_width: usize,
+    keeps_padding: bool,
 ) -> Vec<Arc<str>> {
-    let given: Vec<&str> = header
-        .iter()
-        .flat_map(|row| &row.fields)
-        .map(|name| bare(name).trim_start_matches('#').trim_start())
-        .collect();
+    let mut given: Vec<&str> = Vec::new();
+    for name in header.iter().flat_map(|row| &row.fields) {
+        let is_only_padded = name.trim() == bare(name) && !name.trim().is_empty();
+        given.push(if keeps_padding && is_only_padded { name } else { bare(name) });
+    }
+    // NumPy writes its header as a comment.
+    if let Some(first) = given.first_mut().filter(|first| first.starts_with('#') && first.len() > 1) {
+        *first = first.trim_start_matches('#').trim_start();
+    }
     // R leaves the index column out of the header.
     let lacks_index = given.len() + 1 == data_width
         && given.first().is_some_and(|name| is_grid_name(name))

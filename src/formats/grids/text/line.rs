@@ -207,6 +207,9 @@ impl Lines {
         let grids =
             &grids[usize::from(hash_first && grids[0].contains(|symbol| ('a'..='f').contains(&symbol)))..];
         let mut parts = Parts::default();
+        if let Some(rounded) = cells::tokens(line).find(|token| cells::is_rounded_grid(token)) {
+            codec.decode(rounded, &mut parts.puzzle)?;
+        }
         let (Some(first), Some(last)) = (grids.first(), grids.last()) else {
             let ruined = cells::tokens(line).find(|token| cells::is_scientific(token));
             let other_size =

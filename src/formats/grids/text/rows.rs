@@ -31,9 +31,13 @@ impl RowStyle {
             Self::Written => {
                 let line = without_comment(line).trim_end_matches('\x1a');
                 let found = cells::split(line, count, side, cells);
-                found.or_else(|found| {
-                    cells::split(without_remark(line), count, side, cells).map_err(|_| found)
-                })
+                let Err(found) = found else { return Ok(()) };
+                let row = without_remark(line);
+                // A remark with a row's worth of digits is another grid's row, which must not go unread.
+                if line[row.len()..].bytes().filter(u8::is_ascii_digit).count() >= count.max(9) {
+                    return Err(found);
+                }
+                cells::split(row, count, side, cells).map_err(|_| found)
             }
             Self::Delimited { delimiter, margin, fields } => {
                 cells.clear();

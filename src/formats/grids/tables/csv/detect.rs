@@ -114,9 +114,10 @@ pub(in crate::formats::grids) fn find(
             );
         }
     }
+    let is_certain = header.is_certain || header.row.is_some() && width > 1 && columns.has_named_roles();
     let written = header.row.map(|row| rows[row].fields.clone()).unwrap_or_default();
     let csv = Csv { dialect, header: written, columns: Arc::new(columns), options: options.clone() };
-    Ok(Some(Table { csv, start, preamble, is_certain: header.is_certain }))
+    Ok(Some(Table { csv, start, preamble, is_certain }))
 }
 
 /// The rows to choose the columns from.

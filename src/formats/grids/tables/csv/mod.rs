@@ -218,7 +218,9 @@ impl Csv {
         let is_one_line = !fields.clone().any(|field| field.contains(['\n', '\r']));
         let has_other_fields = fields.by_ref().skip(1).any(|field| !field.trim().is_empty());
         let is_id = !is_first_column && has_other_fields && !line.starts_with("# ");
-        is_comment(line) && is_one_line && !is_id
+        // A spreadsheet shows a number that is too wide for its column in this way.
+        let is_too_wide = line.starts_with("####") && has_other_fields;
+        is_comment(line) && is_one_line && !is_id && !is_too_wide
     }
 
     fn push_row(&self, parser: &Parser, fault: Option<String>, rows: &mut TextRows, out: &mut Decoded) {

@@ -8,8 +8,8 @@ use std::sync::Arc;
 use super::kinds::{Classifier, Context, Kind};
 use crate::error::{Error, Result};
 use crate::formats::ReadOptions;
-use crate::formats::grids::columns::SAMPLE_ROWS;
 use crate::formats::grids::columns::names::{names_a_role, suggests_solution};
+use crate::formats::grids::columns::{SAMPLE_ROWS, refuse_grid_as_key};
 use crate::formats::limits::{COLUMN_LIMIT, RECORD_LIMIT};
 use crate::formats::read::json::{Container, Cursor, Step};
 use crate::formats::read::json_lines::{RowShape, WHOLE_VALUE, push_row};
@@ -176,6 +176,9 @@ pub(super) fn open(source: Source, options: &ReadOptions) -> Result<std::result:
     let as_before = || Source { stream: document.whole(), file: None };
     if !survey(&mut cursor, options, &mut found)? {
         return Ok(Err(as_before()));
+    }
+    for member in &found {
+        refuse_grid_as_key(member.first_key.as_deref().unwrap_or_default())?;
     }
     let lines = cursor.lines.lines_begun();
     let array =

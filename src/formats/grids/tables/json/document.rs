@@ -6,8 +6,9 @@ use std::sync::Arc;
 use super::kinds::{Classifier, Context, Kind, stem};
 use crate::error::{Error, Result};
 use crate::formats::ReadOptions;
-use crate::formats::grids::columns::SAMPLE_ROWS;
+use crate::formats::grids::cells::is_placeholder;
 use crate::formats::grids::columns::names::suggests_solution;
+use crate::formats::grids::columns::{SAMPLE_ROWS, grids_as_keys, refuse_grid_as_key};
 use crate::formats::grids::tables::csv::NOT_UTF8;
 use crate::formats::limits::RECORD_LIMIT;
 use crate::formats::read::json::{Cursor, Step};
@@ -27,6 +28,9 @@ struct Level {
     /// In an object of records: their keys without the numbers, and the keys inside them.
     record_stems: HashSet<String>,
     inner_keys: HashSet<String>,
+    /// In an object, how many of its first members are records, and how many are not.
+    keyed_records: usize,
+    other_members: usize,
     /// In an array, the items so far that were no records.
     other_items: u64,
 }
@@ -50,6 +54,14 @@ fn context(key: &Option<String>, is_outermost: bool) -> Context<'_> {
     }
 }
 
+fn describes_document(key: &str) -> bool {
+    const WORDS: [&str; 12] = [
+        "meta", "info", "about", "config", "setting", "stat", "schema", "source", "summary", "error", "next",
+        "prev",
+    ];
+    WORDS.iter().any(|word| key.to_lowercase().contains(word))
+}
+
 impl DocumentRows {
     pub fn new(stream: Stream, options: &ReadOptions) -> Self {
         let (cursor, options) = (Cursor::new(stream), options.clone());
@@ -71,6 +83,7 @@ impl DocumentRows {
                 }
                 Step::Value(key) => key,
             };
+            refuse_grid_as_key(key.as_deref().unwrap_or_default())?;
             if let Some(kind) = self.levels.last().and_then(|level| level.item_kind) {
                 return Ok(Some((self.cursor.whole_value_length()?, kind)));
             }
@@ -100,9 +113,21 @@ impl DocumentRows {
             let has_their_key = stem(key).is_some_and(|stem| level.record_stems.contains(&stem));
             let own_keys = if text.starts_with('{') { members(&text).ok()? } else { Vec::new() };
             let shared = own_keys.iter().filter(|(key, _)| level.inner_keys.contains(key.as_ref())).count();
-            (has_their_key || !own_keys.is_empty() && shared == own_keys.len()).then_some(Kind::Object)
+            let has_their_members = !own_keys.is_empty() && shared == own_keys.len();
+            let is_among_records =
+                level.keyed_records >= level.other_members.max(2) && !describes_document(key);
+            let is_failed_record = is_among_records && self.stands_for_a_record(&text, level);
+            (has_their_key || has_their_members || is_failed_record).then_some(Kind::Object)
         };
         found.or_else(like_its_siblings)
+    }
+
+    /// Whether a value is what a program leaves in place of a record that it could not make.
+    fn stands_for_a_record(&self, json: &str, level: &Level) -> bool {
+        let is_like_object = json.starts_with('{') && !level.inner_keys.is_empty();
+        json == "\"\""
+            || is_placeholder(json.trim_matches('"'))
+            || is_like_object && !Classifier(&self.options).holds_records(json, Context::Item)
     }
 
     /// Checks that records may begin here, under `key`.
@@ -112,6 +137,9 @@ impl DocumentRows {
             return Err(self.at_line(format!("a record follows {items} of the same list without a grid")));
         }
         let mut keys = self.levels.iter().map(|level| &level.key).chain([key]).flatten();
+        if keys.clone().any(|key| key == "index") {
+            return Err(grids_as_keys());
+        }
         let solution_key = keys.find(|key| suggests_solution(key)).cloned();
         let first = self.first_solution_key.get_or_insert_with(|| solution_key.clone()).clone();
         match first.xor(solution_key) {
@@ -137,12 +165,13 @@ impl DocumentRows {
             let Ok(Some(length)) = preview.value_length() else { break };
             let text = preview.text(length);
             match (Classifier(&self.options).kind(&text, context(&key, false)), &key) {
-                (None, _) => {}
+                (None, _) => level.other_members += 1,
                 (kind, None) => {
                     level.item_kind = kind;
                     break;
                 }
                 (Some(_), Some(key)) => {
+                    level.keyed_records += 1;
                     level.record_stems.extend(stem(key));
                     let inner =
                         if text.starts_with('{') { members(&text).unwrap_or_default() } else { Vec::new() };

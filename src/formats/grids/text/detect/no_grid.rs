@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 use crate::formats::grids::Codec;
 use crate::formats::grids::alphabet::{is_blank, is_blank_word};
-use crate::formats::grids::cells::{holds_fragment, is_scientific, tokens};
+use crate::formats::grids::cells::{holds_fragment, is_rounded_grid, tokens};
 use crate::formats::grids::chunks::take_whole_records;
 use crate::formats::limits::record_too_long;
 use crate::formats::source::Stream;
@@ -14,12 +14,7 @@ fn holds_part_of_a_grid(line: &str) -> bool {
     let is_lettered_grid =
         |token: &str| token.len() >= 100 && token.contains("..") && token.contains(char::is_alphanumeric);
     holds_fragment(line, &Codec::numeric(Shape::CLASSIC))
-        || tokens(line).any(|token| {
-            is_scientific(token)
-                && token.ends_with(|last: char| last.is_ascii_digit())
-                && token.parse().is_ok_and(|number: f64| number > 1e60)
-                || is_lettered_grid(token)
-        })
+        || tokens(line).any(|token| is_rounded_grid(token) || is_lettered_grid(token))
 }
 
 /// How many cells a line has, if it is nothing but a row or several. Dates and prices are no cells.
