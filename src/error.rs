@@ -4,19 +4,20 @@ use std::{fmt::Display, io};
 
 /// Why a job could not be done. A grid that breaks the rules is a verdict, not an error.
 ///
-/// ```
-/// let error = ninefold::Shape::new(7).unwrap_err();
-/// assert!(error.to_string().contains("does not split into boxes"));
-/// ```
+/// The message names a setting in backticks, as in `` `size=mixed` ``.
 #[derive(Debug, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    file: Option<Box<str>>,
+    line: Option<u64>,
     /// Set if the cause is that a file has no grids, which in a folder or an archive is only a note.
+    #[cfg(feature = "files")]
     absence: Option<Absence>,
 }
 
+#[cfg(feature = "files")]
 #[derive(Clone, Copy, Debug)]
 enum Absence {
     /// The file is about something else.
@@ -26,10 +27,6 @@ enum Absence {
 }
 
 /// The broad cause of an [`Error`].
-///
-/// ```
-/// assert_eq!(ninefold::Shape::new(400).unwrap_err().kind(), ninefold::ErrorKind::Limit);
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ErrorKind {
@@ -49,17 +46,29 @@ pub(crate) type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
     /// The broad cause, for programs. The message is for people and may change.
-    ///
-    /// ```
-    /// let error = "12345".parse::<ninefold::Grid>().unwrap_err();
-    /// assert_eq!(error.kind(), ninefold::ErrorKind::Invalid);
-    /// ```
     pub fn kind(&self) -> ErrorKind {
         self.kind
     }
 
+    /// The file that it is about. A member of an archive is named like `set.zip/a.csv`.
+    pub fn file(&self) -> Option<&str> {
+        self.file.as_deref()
+    }
+
+    /// The line of that file, from 1, if the fault has one.
+    pub fn line(&self) -> Option<u64> {
+        self.line
+    }
+
     pub(crate) fn new(kind: ErrorKind, message: impl Display) -> Self {
-        Self { kind, message: message.to_string(), absence: None }
+        Self {
+            kind,
+            message: message.to_string(),
+            file: None,
+            line: None,
+            #[cfg(feature = "files")]
+            absence: None,
+        }
     }
 
     pub(crate) fn invalid(message: impl Display) -> Self {
@@ -73,7 +82,10 @@ impl Error {
     pub(crate) fn thread_refused(cause: impl Display) -> Self {
         Self::new(ErrorKind::Thread, format_args!("the system refused a new thread: {cause}"))
     }
+}
 
+#[cfg(feature = "files")]
+impl Error {
     /// Nothing in a file resembles a grid. `detail` may be empty.
     pub(crate) fn no_grid(detail: impl Display) -> Self {
         Self { absence: Some(Absence::NoGrid), ..Self::invalid(detail) }
@@ -87,19 +99,29 @@ impl Error {
         self.absence.is_some()
     }
 
-    /// Names the file that could not be read.
-    pub(crate) fn in_file(self, name: &str) -> Self {
+    /// Puts what the error is about before its message, such as a setting or an array.
+    pub(crate) fn about(self, subject: impl Display) -> Self {
+        Self { message: format!("{subject}: {}", self.message), absence: None, ..self }
+    }
+
+    /// For code that knows the line, but not which file it reads.
+    pub(crate) fn on_line(self, line: u64) -> Self {
+        Self { line: Some(line), ..self.about(format_args!("line {line}")) }
+    }
+
+    pub(crate) fn in_file(self, name: impl Display) -> Self {
         let message = match self.absence {
             Some(Absence::NoGrid) if self.message.is_empty() => format!("no Sudoku grid was found in {name}"),
             Some(Absence::NoGrid) => format!("no Sudoku grid was found in {name}: {}", self.message),
             _ => format!("{name}: {}", self.message),
         };
-        Self { message, ..self }
+        Self { message, file: Some(name.to_string().into()), ..self }
     }
 
-    /// Prefixes the message with where it happened: a file, or a line of one.
-    pub(crate) fn at(self, place: impl Display) -> Self {
-        Self::new(self.kind, format_args!("{place}: {}", self.message))
+    /// Names a file and its line, which is 0 if there is none.
+    pub(crate) fn in_file_on_line(self, name: &str, line: u64) -> Self {
+        let error = if line == 0 { self.about(name) } else { self.about(format_args!("{name}:{line}")) };
+        Self { file: Some(name.into()), line: (line > 0).then_some(line).or(error.line), ..error }
     }
 }
 

@@ -15,56 +15,67 @@
 //! # Ok::<(), ninefold::Error>(())
 //! ```
 //!
-//! The default features build the `ninefold` command. For the library alone, turn them off.
+//! The default features build the `ninefold` command. For grids in memory alone, turn them off. The feature
+//! `files` adds `Dataset`, for reading, checking, auditing and scoring files.
 
-// Parts of the core are there for the command and the service alone.
-#![cfg_attr(not(all(feature = "server", feature = "xlsx")), allow(dead_code, unused_imports))]
-
+#[cfg(feature = "server")]
+mod api;
+mod cancel;
 mod check;
 #[cfg(feature = "cli")]
 mod cli;
-#[cfg(feature = "files")]
-mod embed;
+#[cfg(feature = "cli")]
+mod compare;
 mod engine;
 mod error;
 #[cfg(feature = "files")]
+#[cfg_attr(
+    not(all(feature = "server", feature = "xlsx", feature = "parquet")),
+    allow(
+        dead_code,
+        unused_imports,
+        reason = "parts of it serve the front ends and formats that this build leaves out"
+    )
+)]
 mod formats;
 mod generate;
-mod grid;
 #[cfg(feature = "files")]
 mod jobs;
+mod kernel;
+mod logic;
+mod model;
 mod parallel;
-#[cfg(feature = "cli")]
-mod race;
+#[cfg(feature = "python")]
+mod python;
+mod random;
 #[cfg(feature = "cli")]
 mod report;
 #[cfg(feature = "server")]
 mod server;
 mod simd;
 mod solve;
+#[cfg(any(feature = "files", test))]
 mod symmetry;
 #[cfg(test)]
 mod testing;
 mod words;
 
-pub use check::{Conflict, Expect, Part, Status, Verdict};
+pub use check::{Conflict, Expect, Part, Status, Verdict, Violation};
 pub use engine::{Engine, EngineBuilder, Solved, check, explain, solve};
 pub use error::{Error, ErrorKind};
-pub use grid::{Batch, Cell, Grid, Shape, Unit, UnitKind};
+pub use generate::{Generator, Symmetry};
+#[cfg(feature = "files")]
+pub use jobs::{AuditSummary, CheckedRecord, Dataset, Finding, Original, Record, Score, Summary};
+pub use logic::{Difficulty, Step, Technique};
+pub use model::{Batch, Cell, Grid, Rule, Rules, Shape, Unit, UnitKind};
 pub use parallel::{Strategy, WorkerPool};
 pub use simd::Simd;
-pub use solve::logic::{Step, Technique};
 
-/// For this repository's own binary and bindings. It is no part of the API and may change in any release.
+/// The entry point of this repository's own binary. It is no part of the API and may change in any release.
 #[doc(hidden)]
 pub mod __private {
     #[cfg(feature = "cli")]
     pub use crate::cli::run as run_command;
-    #[cfg(feature = "files")]
+    #[cfg(all(fuzzing, feature = "files"))]
     pub use crate::formats::replay;
-
-    #[cfg(feature = "files")]
-    pub mod embed {
-        pub use crate::embed::*;
-    }
 }

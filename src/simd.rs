@@ -5,12 +5,6 @@ use crate::words::named_enum;
 
 named_enum! {
     /// The instruction set that the kernels use. Verdicts are the same for all of them.
-    ///
-    /// ```
-    /// use ninefold::{Engine, Simd};
-    /// let engine = Engine::builder().simd(Simd::Scalar).build()?;
-    /// # Ok::<(), ninefold::Error>(())
-    /// ```
     #[derive(Default)]
     pub enum Simd {
         /// The best one that this processor has.
@@ -63,6 +57,7 @@ impl Level {
             .unwrap_or(Self::Scalar)
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn simd(self) -> Simd {
         match self {
             Self::Scalar => Simd::Scalar,
@@ -81,30 +76,23 @@ impl Level {
     }
 }
 
-/// Compiles `$vector` once for each instruction set and runs the one of `$level`, or `$scalar`.
-/// Whatever `$vector` calls must be `#[inline(always)]` to be compiled for that set.
+/// Compiles `$vector` once for each instruction set, and runs the one of `$level`. The scalar level runs
+/// `$scalar`, which a level from [`Kernel::Vector`](crate::kernel::Kernel::Vector) does not need.
+///
+/// Whatever `$vector` calls must be `#[inline(always)]`, or it is not compiled for that set.
 macro_rules! vectorized {
+    ($level:expr, $simd:ident => $vector:expr) => {
+        $crate::simd::vectorized!($level, $simd => $vector, else unreachable!("a vector kernel has a vector level"))
+    };
     ($level:expr, $simd:ident => $vector:expr, else $scalar:expr) => {
         match $level {
             $crate::simd::Level::Scalar => $scalar,
             #[cfg(target_arch = "x86_64")]
-            $crate::simd::Level::Sse42($simd) => fearless_simd::Simd::vectorize(
-                $simd,
-                #[inline(always)]
-                || $vector,
-            ),
+            $crate::simd::Level::Sse42($simd) => fearless_simd::Simd::vectorize($simd, #[inline(always)] || $vector),
             #[cfg(target_arch = "x86_64")]
-            $crate::simd::Level::Avx2($simd) => fearless_simd::Simd::vectorize(
-                $simd,
-                #[inline(always)]
-                || $vector,
-            ),
+            $crate::simd::Level::Avx2($simd) => fearless_simd::Simd::vectorize($simd, #[inline(always)] || $vector),
             #[cfg(target_arch = "aarch64")]
-            $crate::simd::Level::Neon($simd) => fearless_simd::Simd::vectorize(
-                $simd,
-                #[inline(always)]
-                || $vector,
-            ),
+            $crate::simd::Level::Neon($simd) => fearless_simd::Simd::vectorize($simd, #[inline(always)] || $vector),
         }
     };
 }

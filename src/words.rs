@@ -49,6 +49,7 @@ pub(crate) fn list<T: Display>(items: impl IntoIterator<Item = T>, conjunction: 
 }
 
 /// "1 record", "2,000 records".
+#[cfg(any(feature = "files", test))]
 pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }

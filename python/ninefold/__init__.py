@@ -7,7 +7,7 @@
 from ._batch import Solutions, Statuses, check_many, solve_many
 from ._datasets import Dataset, audit, generate, read, score
 from ._native import VERSION as __version__
-from ._single import Conflict, Result, check, solve
+from ._single import Conflict, Result, Violation, check, solve
 
 __all__ = [
     "Conflict",
@@ -15,6 +15,7 @@ __all__ = [
     "Result",
     "Solutions",
     "Statuses",
+    "Violation",
     "__version__",
     "audit",
     "check",

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._grids import TIMEOUT, Cells, Expect, gather, job
+from ._grids import TIMEOUT, Cells, Expect, Rules, gather, job, rule_text
+from ._sources import Reading
 
 
 class Statuses:
@@ -60,6 +61,7 @@ def check_many(
     box: str | None = None,
     symbols: str | None = None,
     offset: int | None = None,
+    rules: Rules = None,
     timeout: float = TIMEOUT,
 ) -> Statuses:
     """Judge many grids, each with the claimed solution at its index if there are `solutions`.
@@ -70,7 +72,7 @@ def check_many(
     `threads` defaults to all cores. `size`, `box` and `symbols` override what the first grids show.
     """
     gathered = gather(grids, solutions, _native.boxes_of(size, box), symbols, offset)
-    return Statuses(job(threads, timeout).check(gathered, None, expect))
+    return Statuses(job(threads, timeout).check(gathered, Reading(rules=rule_text(rules)), expect))
 
 
 def solve_many(
@@ -82,9 +84,10 @@ def solve_many(
     box: str | None = None,
     symbols: str | None = None,
     offset: int | None = None,
+    rules: Rules = None,
     timeout: float = TIMEOUT,
 ) -> Solutions:
     """Solve many puzzles, given as for `check_many`. `timeout` is the budget of each, in seconds."""
     puzzles = gather(grids, None, _native.boxes_of(size, box), symbols, offset)
-    codes, solutions = job(threads, timeout).solve(puzzles, None, unique)
+    codes, solutions = job(threads, timeout).solve(puzzles, Reading(rules=rule_text(rules)), unique)
     return Solutions(codes, solutions.reshape(puzzles.shape))

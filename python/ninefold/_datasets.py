@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from . import _native
-from ._grids import CLASSIC, TIMEOUT, Boxes, Cells, job
-from ._sources import FilePath, Reading, Size, Source, boxes_of, source_of
+from ._grids import CLASSIC, TIMEOUT, Boxes, Cells, Rules, job, rule_text
+from ._sources import FilePath, Reading, Recipe, Size, Source, boxes_of, source_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +28,9 @@ class Dataset:
     read: list[dict[str, Any]] = field(default_factory=list)
     #: The seed that `generate` used.
     seed: int | None = None
+    #: The text of each puzzle that has pencil marks or rules of its own, by index. Its cells are 255, as
+    #: its clues alone would be another puzzle. `check_many` and the others take these texts.
+    texts: dict[int, str] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.puzzles)
@@ -57,12 +60,23 @@ def dataset_of(
         {name: values + [None] * (count - len(values)) for name, values in columns.items()},
         about.get("read", []),
         about.get("seed"),
+        dict(about.get("texts", [])),
     )
+
+
+def puzzle_texts(data: Dataset) -> list[str | None]:
+    """Each puzzle as text, or None if it is malformed."""
+    lines = _native.lines(boxes_of(None, data.box) or CLASSIC, data.puzzles.reshape(-1))
+    return [data.texts.get(index, line) for index, line in enumerate(lines)]
 
 
 def _source(data: Any, reading: Reading) -> Source:
     if not isinstance(data, Dataset):
         return source_of(data, reading)
+    if data.texts:
+        own = boxes_of(None, data.box) or CLASSIC
+        solutions = None if data.solutions is None else _native.lines(own, data.solutions.reshape(-1))
+        return source_of((puzzle_texts(data), solutions), reading)
     # A dataset holds digits, whatever offset its file had.
     boxes = reading.boxes or boxes_of(None, data.box)
     return source_of((data.puzzles, data.solutions), replace(reading, boxes=boxes, offset=None))
@@ -130,6 +144,7 @@ def generate(
     difficulty: Literal["easy", "medium", "hard", "expert"] | None = None,
     symmetry: Literal["none", "rotational", "mirror", "diagonal"] = "none",
     faulty: float = 0.0,
+    rules: Rules = None,
     threads: int | None = None,
 ) -> Dataset:
     """Make distinct puzzles with one solution each or, if `solved`, complete grids.
@@ -139,9 +154,8 @@ def generate(
     if count < 1:
         raise ValueError("the count must be at least 1")
     boxes = _native.boxes_of(size, box) or CLASSIC
-    return dataset_of(
-        *job(threads).generate(count, seed, boxes, (solved, first_cell, faulty), (difficulty, symmetry))
-    )
+    recipe = Recipe(boxes, rule_text(rules), seed, solved, first_cell, difficulty, symmetry, faulty)
+    return dataset_of(*job(threads).generate(count, recipe))
 
 
 def audit(
@@ -154,6 +168,7 @@ def audit(
     puzzle_column: str | None = None,
     solution_column: str | None = None,
     solutions: FilePath | None = None,
+    rules: Rules = None,
     symbols: str | None = None,
     offset: int | None = None,
     encoding: str | None = None,
@@ -175,6 +190,7 @@ def audit(
         puzzle_column=puzzle_column,
         solution_column=solution_column,
         solutions_file=solutions,
+        rules=rule_text(rules),
         offset=offset,
         encoding=encoding,
         strict=strict,
@@ -196,6 +212,7 @@ def score(
     solution_column: str | None = None,
     answer_column: str | None = None,
     solutions: FilePath | None = None,
+    rules: Rules = None,
     symbols: str | None = None,
     offset: int | None = None,
     encoding: str | None = None,
@@ -215,6 +232,7 @@ def score(
         puzzle_column=puzzle_column,
         solution_column=solution_column,
         solutions_file=solutions,
+        rules=rule_text(rules),
         offset=offset,
         encoding=encoding,
         strict=strict,

@@ -1,6 +1,7 @@
 """From arrays, lists and columns to flat bytes."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from math import isqrt
 from typing import Any, Literal, TypeAlias
 
@@ -12,6 +13,8 @@ from . import _native
 Boxes: TypeAlias = tuple[int, int]
 Cells: TypeAlias = NDArray[np.uint8]
 Expect: TypeAlias = Literal["consistent", "solved", "solvable", "unique"]
+#: Names such as "diagonal": in a list, or in one text with commas between them.
+Rules: TypeAlias = str | Iterable[str] | None
 
 CLASSIC: Boxes = (3, 3)
 TIMEOUT = 10.0
@@ -26,6 +29,12 @@ class Grids:
     solutions: Cells | None
     #: The shape that results should have.
     shape: tuple[int, ...]
+    #: The texts that had pencil marks, rules or a solution of their own.
+    rich: _native.RichEntries | None = None
+
+
+def rule_text(rules: Rules) -> str:
+    return rules if isinstance(rules, str) else ",".join(rules or ())
 
 
 def job(threads: int | None, timeout: float = TIMEOUT) -> _native.Job:
@@ -133,16 +142,29 @@ def items_of(grids: Any) -> Any:
     return plain(grids if array is None else array)
 
 
+def refuse_integers(items: Any) -> None:
+    """pandas reads a column of digits as numbers, which lose their leading zeros or their last digits."""
+    first = items[0] if isinstance(items, list) and items else None
+    if isinstance(first, int | float) and first >= 1e6:
+        raise ValueError("the grids were loaded as numbers, which loses digits; load them with dtype=str")
+
+
 def _cells(
     grids: Any, boxes: Boxes | None, symbols: str | None, offset: int | None, solutions: bool
-) -> tuple[Boxes, Cells, tuple[int, ...] | None]:
+) -> Grids:
     if hasattr(grids, "columns") and len(grids.columns) < 16:
         raise TypeError("expected one column of grids, such as frame['puzzle'], not a whole table")
     numbers = as_numbers(grids)
     if numbers is not None:
-        return _from_numbers(numbers, boxes, offset or 0)
-    texts = [item if type(item) is str and item.isascii() else text_of(item) for item in items_of(grids)]
-    return *_native.decode(texts, boxes, symbols, offset, solutions), None
+        refuse_integers(numbers.tolist() if numbers.ndim == 1 else [])
+        boxes, cells, shape = _from_numbers(numbers, boxes, offset or 0)
+        return Grids(boxes, cells, None, shape)
+    items = items_of(grids)
+    refuse_integers(items)
+    texts = [item if type(item) is str and item.isascii() else text_of(item) for item in items]
+    boxes, cells, rich = _native.decode(texts, boxes, symbols, offset, solutions)
+    side = boxes[0] * boxes[1]
+    return Grids(boxes, cells, None, (len(texts), side, side), rich)
 
 
 def gather(
@@ -153,9 +175,10 @@ def gather(
     offset: int | None = None,
 ) -> Grids:
     """Contiguous `uint8` is not copied."""
-    boxes, puzzles, shape = _cells(grids, boxes, symbols, offset, solutions=False)
-    claimed = None if solutions is None else _cells(solutions, boxes, symbols, offset, solutions=True)[1]
-    side = boxes[0] * boxes[1]
-    if claimed is not None and len(claimed) != len(puzzles):
-        raise ValueError(f"{len(puzzles) // side**2} grids, but {len(claimed) // side**2} solutions")
-    return Grids(boxes, puzzles, claimed, shape or (len(puzzles) // side**2, side, side))
+    puzzles = _cells(grids, boxes, symbols, offset, solutions=False)
+    if solutions is None:
+        return puzzles
+    claimed = _cells(solutions, puzzles.boxes, symbols, offset, solutions=True)
+    if len(claimed.puzzles) != len(puzzles.puzzles):
+        raise ValueError(f"{puzzles.shape[0]} grids, but {claimed.shape[0]} solutions")
+    return replace(puzzles, solutions=claimed.puzzles)

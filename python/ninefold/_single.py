@@ -6,7 +6,7 @@ from html import escape
 from typing import Any
 
 from . import _native
-from ._grids import TIMEOUT, Boxes, Expect, job, text_of
+from ._grids import TIMEOUT, Boxes, Expect, Rules, job, rule_text, text_of
 
 Cell = tuple[int, int]
 
@@ -26,6 +26,19 @@ class Conflict:
         return self._sentence
 
 
+@dataclass(frozen=True)
+class Violation:
+    """A broken rule other than a repeat in a row, column or box."""
+
+    rule: str
+    #: (row, column) pairs, from 1.
+    cells: tuple[Cell, ...]
+    message: str
+
+    def __str__(self) -> str:
+        return self.message
+
+
 class Result:
     """The verdict on one grid. It is true only if `status` is "valid"."""
 
@@ -40,20 +53,28 @@ class Result:
             Conflict(each["unit"], each["index"], each["digit"], tuple(map(tuple, each["cells"])), sentence)
             for each, sentence in zip(record.get("conflicts", []), record.get("sentences", []), strict=True)
         ]
+        self.violations: list[Violation] = [
+            Violation(each["rule"], tuple(map(tuple, each["cells"])), each["message"])
+            for each in record.get("violations", [])
+        ]
         #: The cells where a claimed solution changed a clue.
         self.mismatches: list[Cell] = [(row, column) for row, column in record.get("cells", [])]
         #: From `solve`: the rows of the solution.
         self.solution: list[list[int]] | None = record.get("solution")
         self._grid: list[list[int]] = record.get("grid", [])
-        self._boxes: Boxes = tuple(record.get("box", (1, 1)))
+        self._boxes: Boxes = _native.boxes_of(None, record.get("box")) or (1, 1)
         self._drawing: str = record.get("drawing", "")
 
     def __bool__(self) -> bool:
         return self.status == "valid"
 
+    def _faults(self) -> list[Conflict | Violation]:
+        return [*self.conflicts, *self.violations]
+
     def _verdict(self) -> str:
-        faults = [self.message] if self.message else [str(conflict) for conflict in self.conflicts[:3]]
-        faults += [f"and {len(self.conflicts) - 3} more"] * (len(self.conflicts) > 3)
+        faults = [self.message] if self.message else [str(fault) for fault in self._faults()]
+        if len(faults) > 3:
+            faults[3:] = [f"and {len(faults) - 3} more"]
         return f"{self.status}: {'; '.join(faults)}" if faults else self.status
 
     def __repr__(self) -> str:
@@ -63,7 +84,7 @@ class Result:
         return self._drawing + self._verdict()
 
     def _repr_html_(self) -> str:
-        marked = {cell for conflict in self.conflicts for cell in conflict.cells} | set(self.mismatches)
+        marked = {cell for fault in self._faults() for cell in fault.cells} | set(self.mismatches)
 
         def draw(row: int, column: int, digit: int) -> str:
             style = "width:1.8em;height:1.8em;padding:0;text-align:center;border:1px solid #999;"
@@ -95,17 +116,18 @@ def check(
     *,
     solution: Any = None,
     box: str | None = None,
+    rules: Rules = None,
     timeout: float = TIMEOUT,
 ) -> Result:
     """Judge one grid, given as a string, nested lists or an array, perhaps with a claimed `solution`.
 
-    `box` overrides the shape of the boxes, as in "2x6". `timeout` is the search budget in seconds.
+    `box` overrides the shape of the boxes, as in "2x6". `rules` adds rules such as "diagonal".
+    `timeout` is the search budget in seconds.
     """
     claim = None if solution is None else _text(solution)
-    return Result(job(1, timeout).one(_text(grid), claim, _native.boxes_of(None, box), expect, False))
+    return Result(job(1, timeout).check_one(_text(grid), claim, _native.boxes_of(None, box), rule_text(rules), expect))
 
 
-def solve(grid: Any, unique: bool = False, *, box: str | None = None, timeout: float = TIMEOUT) -> Result:
+def solve(grid: Any, unique: bool = False, *, box: str | None = None, rules: Rules = None, timeout: float = TIMEOUT) -> Result:
     """Solve one puzzle. With `unique`, one that has several solutions is "ambiguous" and gets none."""
-    expect = "unique" if unique else "solvable"
-    return Result(job(1, timeout).one(_text(grid), None, _native.boxes_of(None, box), expect, True))
+    return Result(job(1, timeout).solve_one(_text(grid), _native.boxes_of(None, box), rule_text(rules), unique))

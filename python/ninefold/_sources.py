@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 from . import _native
-from ._grids import Boxes, Grids, as_numbers, gather, items_of, plain, text_of
+from ._grids import Boxes, Grids, as_numbers, gather, items_of, plain, refuse_integers, text_of
 
 FilePath: TypeAlias = str | os.PathLike[str]
 Size: TypeAlias = int | Literal["mixed"] | None
@@ -46,6 +46,21 @@ class Reading:
     encoding: str | None = None
     strict: bool = False
     recursive: bool = False
+    rules: str = ""
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """What to generate."""
+
+    boxes: Boxes
+    rules: str
+    seed: int | None
+    solved: bool
+    first_cell: int | None
+    difficulty: str | None
+    symmetry: str
+    faulty: float
 
 
 def boxes_of(size: Size, box: str | None) -> Boxes | None:
@@ -103,6 +118,8 @@ def source_of(data: Any, reading: Reading) -> Source:
     parts = {"puzzle": puzzles} if solutions is None else {"puzzle": puzzles, "solution": solutions}
     if any(as_numbers(part) is not None for part in parts.values()):
         return gather(puzzles, solutions, reading.boxes, offset=reading.offset)
+    for part in parts.values():
+        refuse_integers(items_of(part))
     columns = [(name, [_field(item) for item in items_of(part)]) for name, part in parts.items()]
     counts = [len(values) for _, values in columns]
     if counts[0] != counts[-1]:

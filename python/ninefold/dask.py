@@ -20,8 +20,8 @@ import pandas as pd
 
 from . import _native
 from ._batch import Statuses
-from ._datasets import dataset_of
-from ._grids import CLASSIC, TIMEOUT, Boxes, Expect, job
+from ._datasets import dataset_of, puzzle_texts
+from ._grids import CLASSIC, TIMEOUT, Boxes, Expect, Rules, job, rule_text
 from ._sources import FolderMember, Reading, Source, Table, boxes_of, table_of, with_index_as_column
 
 __all__ = ["audit", "check", "solve"]
@@ -47,7 +47,7 @@ def _read_file(path: Path, in_folder: bool, reading: Reading) -> Any:
     columns = {
         "file": str(path),
         "record": range(1, len(data) + 1),
-        "puzzle": _native.lines(boxes, data.puzzles.reshape(-1)),
+        "puzzle": puzzle_texts(data),
         "solution": None if data.solutions is None else _native.lines(boxes, data.solutions.reshape(-1)),
         "box": data.box,
     }
@@ -75,13 +75,16 @@ class _FrameLayout:
         return _Partition(table_of(needed), self.reading, self.reading.boxes or CLASSIC)
 
 
+@dataclass(frozen=True)
 class _FileLayout:
     """For a frame made of files, each of which has its own box and may have solutions."""
+
+    rules: str
 
     def partition(self, part: Any) -> _Partition:
         boxes = boxes_of(None, part["box"].iloc[0]) or CLASSIC
         names = ["puzzle", "solution"] if part["solution"].notna().any() else ["puzzle"]
-        return _Partition(table_of(part[names]), Reading(boxes=boxes), boxes)
+        return _Partition(table_of(part[names]), Reading(boxes=boxes, rules=self.rules), boxes)
 
 
 _Layout = _FrameLayout | _FileLayout
@@ -97,7 +100,7 @@ def _first_rows(frame: Any) -> Any:
 
 def _detect(frame: Any, reading: Reading) -> _FrameLayout:
     table = table_of(_first_rows(frame))
-    boxes, *_, line = job(1).read(table, reading, False)
+    boxes, *_, line = job(1).read(table, replace(reading, rules=""), False)
     about = json.loads(line)
     for note in about["notes"]:
         warnings.warn(note, stacklevel=4)
@@ -136,13 +139,13 @@ def _open(data: Any, reading: Reading) -> tuple[Any, _Layout]:
         return data, _detect(data, reading)
     path = Path(data)
     files, meta = _files(path, reading.recursive), _empty(_FILE_COLUMNS)
-    return dd.from_map(_read_file, files, meta=meta, in_folder=path.is_dir(), reading=reading), _FileLayout()
+    return dd.from_map(_read_file, files, meta=meta, in_folder=path.is_dir(), reading=replace(reading, rules="")), _FileLayout(reading.rules)
 
 
-def _reading(puzzle: str, size: int | None, box: str | None, offset: int | None, recursive: bool) -> Reading:
+def _reading(puzzle: str, size: int | None, box: str | None, offset: int | None, recursive: bool, rules: Rules) -> Reading:
     # The default name leaves the column to detection, which prefers that name anyway.
     column = None if puzzle == "puzzle" else str(puzzle)
-    return Reading(boxes=boxes_of(size, box), puzzle_column=column, offset=offset, recursive=recursive)
+    return Reading(boxes=boxes_of(size, box), puzzle_column=column, offset=offset, recursive=recursive, rules=rule_text(rules))
 
 
 def _with_columns(part: Any, **columns: Any) -> Any:
@@ -205,7 +208,7 @@ def _count(part: Any) -> Counter[Any]:
         equivalents=distinct - classes,
         leaked=np.sum(leaked),
     )
-    # Above side 9 a key is the grid itself, which is longer than any canonical form.
+    # Where there is no canonical form a key is the puzzle itself, which is longer than any form.
     counts.update(exact_only=np.sum(comparable["own"].str.len() > 82))
     counts.update(comparable["clues"].value_counts().to_dict())
     counts.update(theirs=np.sum(part["theirs"] & (part["clues"] >= 0)))
@@ -222,6 +225,7 @@ def check(
     box: str | None = None,
     offset: int | None = None,
     recursive: bool = False,
+    rules: Rules = None,
     timeout: float = TIMEOUT,
 ) -> Any:
     """A lazy DataFrame with a `status` column added.
@@ -229,7 +233,7 @@ def check(
     Columns are detected as in a file, unless `puzzle` or `solution` name them. From files,
     the columns are `file`, `record`, `puzzle`, `solution` and `box`.
     """
-    reading = replace(_reading(puzzle, size, box, offset, recursive), solution_column=solution)
+    reading = replace(_reading(puzzle, size, box, offset, recursive, rules), solution_column=solution)
     frame, layout = _open(frame, reading)
     meta = _with_columns(frame._meta, status=[])
     return frame.map_partitions(_check, layout=layout, expect=expect, timeout=timeout, meta=meta)
@@ -244,10 +248,11 @@ def solve(
     box: str | None = None,
     offset: int | None = None,
     recursive: bool = False,
+    rules: Rules = None,
     timeout: float = TIMEOUT,
 ) -> Any:
     """A lazy DataFrame with the columns `solution` and `status` set."""
-    reading = replace(_reading(puzzle, size, box, offset, recursive), ignore_solutions=True)
+    reading = replace(_reading(puzzle, size, box, offset, recursive, rules), ignore_solutions=True)
     frame, layout = _open(frame, reading)
     meta = _with_columns(frame._meta, solution=[], status=[])
     return frame.map_partitions(_solve, layout=layout, unique=unique, timeout=timeout, meta=meta)
@@ -263,10 +268,11 @@ def audit(
     box: str | None = None,
     offset: int | None = None,
     recursive: bool = False,
+    rules: Rules = None,
     timeout: float = TIMEOUT,
 ) -> dict[str, Any]:
     """Compute the counts of the command's `audit`, by shuffling on each puzzle's canonical form."""
-    reading = _reading(puzzle, size, box, offset, recursive)
+    reading = _reading(puzzle, size, box, offset, recursive, rules)
     sets = [_open(frame, replace(reading, solution_column=solution))]
     if against is not None:
         column = puzzle if puzzle in getattr(against, "columns", []) else None

@@ -94,3 +94,30 @@ def test_audit_and_score_in_memory(data, texts):
 def test_the_container_does_not_change_the_verdict():
     for grid in [np.full((9, 9), np.nan), [[None] * 9] * 9, [1234, 3412, 2143, 4321]]:
         assert ninefold.check(grid).status == ninefold.check_many([grid]).status[0] == "malformed"
+
+
+def test_one_text_gets_one_verdict_alone_and_among_many(data, texts):
+    puzzle, solution = texts[0], "".join(map(str, data.solutions[0].ravel()))
+    marks = "".join(digit if clue in ("0", digit) else "." for clue in puzzle for digit in "123456789")
+    rows = "\n".join(puzzle[start : start + 9] for start in range(0, 81, 9))
+    cases = [puzzle, f"Grid 01\n{rows}", f"{puzzle},{solution[::-1]}", marks, "." * 9 + marks[9:], puzzle[1:]]
+    alone = [ninefold.check(text, "unique").status for text in cases]
+    assert alone == ["valid", "valid", "mismatch", "valid", "unsolvable", "malformed"]
+    assert ninefold.check_many(cases, expect="unique").status.tolist() == alone
+    assert [ninefold.check_many([text], expect="unique").status[0] for text in cases] == alone
+
+
+def test_rules_hold_in_every_call(data):
+    made = ninefold.generate(3, seed=1, rules=["diagonal"])
+    assert ninefold.check_many(made.puzzles, expect="unique").counts["ambiguous"] == 3
+    assert (ninefold.solve_many(made.puzzles, True, rules="diagonal").solutions == made.solutions).all()
+    assert ninefold.audit(made, rules="diagonal")["valid"] == 3
+    assert ninefold.check(data.solutions[0], rules="diagonal").violations[0].rule == "diagonal"
+    with pytest.raises(ValueError, match="anti-king"):
+        ninefold.check(data.solutions[0], rules="knight")
+
+
+def test_a_column_of_integers_names_the_cure(texts):
+    for column in [pd.Series([int(text) for text in texts]), pd.Series([1234341221434321])]:
+        with pytest.raises(ValueError, match="dtype=str"):
+            ninefold.check_many(column)

@@ -1,22 +1,60 @@
-//! The rules: one unit, one grid explained, a batch at SIMD speed.
+//! Checking grids against their rules: one house, one grid explained, a batch at SIMD speed.
 
 mod conflict;
-mod findings;
-mod kernel;
+mod house;
+mod report;
 mod status;
-mod unit;
+#[cfg(test)]
+mod tests;
+#[cfg(feature = "cli")]
+mod units;
+mod vector;
 mod verdict;
+mod violation;
 
 pub use conflict::Conflict;
-pub(crate) use findings::{Findings, Repeat};
-pub(crate) use kernel::{keeps_clues, scan};
-pub(crate) use status::Counts;
+pub(crate) use house::{Flags, check_house};
+pub(crate) use report::{Breach, Report};
 pub use status::{Expect, Part, Status};
-pub(crate) use unit::{Marks, UnitTable, check_unit};
+#[cfg(feature = "cli")]
+pub(crate) use units::{UnitReport, unit_reports};
 pub use verdict::Verdict;
-pub(crate) use verdict::{Rulings, mismatches};
+pub(crate) use verdict::{Verdicts, mismatches};
+pub use violation::Violation;
 
-/// Whether no digit repeats in any unit of one grid.
-pub(crate) fn is_consistent(shape: crate::Shape, cells: &[u8]) -> bool {
-    UnitTable::of(shape).iter().all(|unit| !check_unit(cells, unit).has(Marks::REPEAT))
+use crate::kernel::Kernel;
+use crate::model::{Grids, Puzzles, Rules, digit_mask};
+use crate::simd::{Level, vectorized};
+
+/// Checks every house of every grid on this thread, with the fastest code that the rules allow.
+pub(crate) fn scan_houses(level: Level, rules: &Rules, grids: Grids<'_>) -> Report {
+    match Kernel::pick(rules, level) {
+        Kernel::Vector(level) => vector::scan_houses(level, rules, grids),
+        Kernel::Classic | Kernel::General => Report::house_by_house(rules, grids),
+    }
+}
+
+/// Whether no digit repeats in any house of one grid.
+pub(crate) fn has_no_repeat(rules: &Rules, grid: &[u8]) -> bool {
+    rules.house_cells().all(|cells| !check_house(grid, cells).has(Flags::CONFLICT))
+}
+
+/// Whether the digits of one grid break no constraint.
+pub(crate) fn keeps_constraints(rules: &Rules, grid: &[u8]) -> bool {
+    !rules.constraints().iter().any(|constraint| violation::is_broken(constraint, grid))
+}
+
+/// For each puzzle, whether its claimed solution has every clue, and no digit outside its pencil marks.
+pub(crate) fn keeps_givens(level: Level, puzzles: Puzzles<'_>, solutions: Grids<'_>) -> Vec<bool> {
+    if let Some(pencil_marks) = puzzles.pencil_marks {
+        let is_allowed = |(&mask, &digit): (&u32, &u8)| digit != 0 && mask & digit_mask(digit) != 0;
+        let pairs = pencil_marks.chunks(puzzles.shape().cell_count()).zip(solutions.iter());
+        return pairs.map(|(masks, solution)| masks.iter().zip(solution).all(is_allowed)).collect();
+    }
+    if let Kernel::Vector(level) = Kernel::pick(puzzles.rules, level) {
+        return vectorized!(level, simd => vector::keeps_clues(simd, puzzles.grids.cells, solutions.cells));
+    }
+    let is_kept = |(&clue, &digit): (&u8, &u8)| clue == 0 || clue == digit;
+    let pairs = puzzles.grids.iter().zip(solutions.iter());
+    pairs.map(|(puzzle, solution)| puzzle.iter().zip(solution).all(is_kept)).collect()
 }

@@ -1,5 +1,3 @@
-use std::ops::Index;
-
 use crate::words::named_enum;
 
 named_enum! {
@@ -15,7 +13,7 @@ named_enum! {
     /// ```
     #[derive(Default)]
     pub enum Expect {
-        /// No digit repeats in a row, column or box.
+        /// No digit repeats in a row, column or box, and no other rule is broken.
         #[default]
         Consistent = "consistent",
         /// Consistent, and with no blank.
@@ -40,19 +38,14 @@ impl Expect {
 
 named_enum! {
     /// The outcome for one record. Of the failures, it gets the first that applies.
-    ///
-    /// ```
-    /// assert_eq!("timeout".parse::<ninefold::Status>()?, ninefold::Status::Timeout);
-    /// # Ok::<(), ninefold::Error>(())
-    /// ```
     pub enum Status {
         /// It passed.
         Valid = "valid",
         /// It is not a grid: wrong length, unknown symbol, number out of range.
         Malformed = "malformed",
-        /// A digit repeats in a unit of the puzzle or, failing that, of the solution.
+        /// A digit repeats, or another rule is broken, in the puzzle or, failing that, in the solution.
         Conflict = "conflict",
-        /// The solution has another digit in place of a clue.
+        /// The solution has another digit in place of a clue, or one that is not among the pencil marks.
         Mismatch = "mismatch",
         /// There is a blank where none may be.
         Incomplete = "incomplete",
@@ -67,63 +60,10 @@ named_enum! {
 
 named_enum! {
     /// Which grid of a record a finding is about.
-    ///
-    /// ```
-    /// assert_eq!(ninefold::Part::Solution.to_string(), "solution");
-    /// ```
     pub enum Part {
         /// The puzzle, or the record's only grid.
         Puzzle = "puzzle",
         /// The claimed solution.
         Solution = "solution",
-    }
-}
-
-/// How many records got each status.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Counts([u64; Status::ALL.len()]);
-
-impl Counts {
-    pub fn of(statuses: &[Status]) -> Self {
-        let mut counts = Self::default();
-        // The usual batch is all valid, and this test compiles to vector code.
-        if statuses.iter().fold(true, |all, &status| all & (status == Status::Valid)) {
-            counts.0[Status::Valid as usize] = statuses.len() as u64;
-        } else {
-            statuses.iter().for_each(|&status| counts.count(status));
-        }
-        counts
-    }
-
-    pub fn count(&mut self, status: Status) {
-        self.0[status as usize] += 1;
-    }
-
-    pub fn count_many(&mut self, status: Status, count: u64) {
-        self.0[status as usize] += count;
-    }
-
-    pub fn add(&mut self, other: &Self) {
-        self.0.iter_mut().zip(other.0).for_each(|(count, more)| *count += more);
-    }
-
-    pub fn total(&self) -> u64 {
-        self.0.iter().sum()
-    }
-
-    pub fn failed(&self) -> u64 {
-        self.total() - self[Status::Valid]
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = (Status, u64)> {
-        Status::ALL.iter().copied().zip(self.0)
-    }
-}
-
-impl Index<Status> for Counts {
-    type Output = u64;
-
-    fn index(&self, status: Status) -> &u64 {
-        &self.0[status as usize]
     }
 }

@@ -1,127 +1,159 @@
-//! From unit reports to verdicts.
+//! From reports to verdicts.
 
-use super::{Conflict, Expect, Findings, Marks, Part, Repeat, Status};
-use crate::grid::{Cell, Grids, Shape};
+use super::conflict::repeats;
+use super::violation::is_broken;
+use super::{Breach, Conflict, Expect, Flags, Part, Report, Status, Violation};
+use crate::model::{Cell, House, Puzzles, Rules, digit_mask};
 
 /// A record's status, and where its faults are.
-///
-/// ```
-/// use ninefold::{Expect, Status};
-/// let verdict = ninefold::check(&"1234 3412 2143 432.".parse()?, Expect::Solved)?;
-/// assert_eq!(verdict.status(), Status::Incomplete);
-/// # Ok::<(), ninefold::Error>(())
-/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Verdict {
     status: Status,
     part: Part,
     conflicts: Vec<Conflict>,
+    violations: Vec<Violation>,
     mismatches: Vec<Cell>,
 }
 
 impl Verdict {
     /// The outcome in one word.
-    ///
-    /// ```
-    /// let verdict = ninefold::check(&"11.. .... .... ....".parse()?, Default::default())?;
-    /// assert_eq!(verdict.status(), ninefold::Status::Conflict);
-    /// # Ok::<(), ninefold::Error>(())
-    /// ```
     pub fn status(&self) -> Status {
         self.status
     }
 
     /// Whether the record passed.
-    ///
-    /// ```
-    /// assert!(ninefold::check(&"1234 3412 2143 4321".parse()?, Default::default())?.is_valid());
-    /// # Ok::<(), ninefold::Error>(())
-    /// ```
     pub fn is_valid(&self) -> bool {
         self.status == Status::Valid
     }
 
     /// The grid that the conflicts, the changed clues or the blanks are in.
-    ///
-    /// ```
-    /// let verdict = ninefold::check(&"11.. .... .... ....".parse()?, Default::default())?;
-    /// assert_eq!(verdict.part(), ninefold::Part::Puzzle);
-    /// # Ok::<(), ninefold::Error>(())
-    /// ```
     pub fn part(&self) -> Part {
         self.part
     }
 
-    /// Every repeat: rows, then columns, then boxes, by index, then by digit.
-    ///
-    /// ```
-    /// let verdict = ninefold::check(&"11.. .... .... ....".parse()?, Default::default())?;
-    /// assert_eq!(verdict.conflicts().len(), 2);
-    /// # Ok::<(), ninefold::Error>(())
-    /// ```
+    /// Every repeat in a unit: rows, then columns, then boxes, by index, then by digit.
     pub fn conflicts(&self) -> &[Conflict] {
         &self.conflicts
     }
 
-    /// For a [`Status::Mismatch`], the cells where the solution has another digit than the clue.
-    ///
-    /// ```
-    /// let (puzzle, solution) = ("2... .... .... ....".parse()?, "1234 3412 2143 4321".parse()?);
-    /// let verdict = ninefold::Engine::default().check_solution(&puzzle, &solution, Default::default())?;
-    /// assert_eq!(verdict.mismatches()[0].to_string(), "r1c1");
-    /// # Ok::<(), ninefold::Error>(())
-    /// ```
+    /// Every other broken rule.
+    pub fn violations(&self) -> &[Violation] {
+        &self.violations
+    }
+
+    /// For a [`Status::Mismatch`], the cells where the solution has another digit than the clue, or one that
+    /// is not among the pencil marks.
     pub fn mismatches(&self) -> &[Cell] {
         &self.mismatches
     }
+
+    /// Of a puzzle and its claimed solution, the one that this is about.
+    #[cfg(feature = "files")]
+    pub(crate) fn judged_grid<'a>(&self, puzzle: &'a [u8], solution: Option<&'a [u8]>) -> &'a [u8] {
+        match (self.part, solution) {
+            (Part::Solution, Some(solution)) => solution,
+            _ => puzzle,
+        }
+    }
+
+    /// Each conflict, then each violation, in words.
+    #[cfg(feature = "cli")]
+    pub(crate) fn sentences(&self) -> impl Iterator<Item = String> {
+        self.conflicts.iter().map(ToString::to_string).chain(self.violations.iter().map(ToString::to_string))
+    }
+
+    /// Finds the cells of the breaches that were reported for `grid`.
+    fn explain(&mut self, rules: &Rules, grid: &[u8], breaches: &[Breach]) {
+        let shape = rules.shape();
+        for index in breaches.iter().filter_map(|breach| breach.house).map(usize::from) {
+            let house = rules.houses()[index];
+            for repeat in repeats(shape, grid, rules.cells_of(index)) {
+                match house {
+                    House::Unit(unit) => self.conflicts.push(Conflict::new(unit, repeat)),
+                    House::Extra { rule, .. } => {
+                        self.violations.push(Violation::of_repeat(rule, house, repeat))
+                    }
+                }
+            }
+        }
+        if breaches.iter().any(|breach| breach.house.is_none()) {
+            for constraint in rules.constraints().iter().filter(|constraint| is_broken(constraint, grid)) {
+                self.violations.push(Violation::of_constraint(constraint, shape, grid));
+            }
+        }
+    }
 }
 
-/// The cells where a solution has another digit in place of a clue.
-pub(crate) fn mismatches(shape: Shape, puzzle: &[u8], solution: &[u8]) -> impl Iterator<Item = Cell> {
-    let differs = |at: &usize| puzzle[*at] != 0 && solution[*at] != 0 && puzzle[*at] != solution[*at];
-    (0..puzzle.len()).filter(differs).map(move |position| shape.cell(position))
+/// The cells where a solution has a digit that the one `puzzle` does not allow.
+pub(crate) fn mismatches<'a>(puzzle: Puzzles<'a>, solution: &'a [u8]) -> impl Iterator<Item = Cell> {
+    let is_mismatch = move |&position: &usize| match (solution[position], puzzle.pencil_marks) {
+        (0, _) => false,
+        (digit, Some(masks)) => masks[position] & digit_mask(digit) == 0,
+        (digit, None) => ![0, digit].contains(&puzzle.grids.cells[position]),
+    };
+    (0..solution.len()).filter(is_mismatch).map(move |position| puzzle.shape().cell(position))
 }
 
-/// The statuses of a batch, and the units that were reported broken. A [`Verdict`] is spelled out
-/// only for the records that someone looks at.
+/// The verdicts on a batch, kept short. A [`Verdict`] is spelled out only for a record that someone looks at.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Rulings {
+pub(crate) struct Verdicts {
     pub statuses: Vec<Status>,
-    pub puzzle_repeats: Vec<Repeat>,
-    pub solution_repeats: Vec<Repeat>,
+    pub puzzle_breaches: Vec<Breach>,
+    pub solution_breaches: Vec<Breach>,
 }
 
-impl Rulings {
-    /// The rulings on lone grids, as far as no search is needed.
-    pub fn of_grids(findings: Findings, expect: Expect) -> Self {
+impl Verdicts {
+    /// For grids without a claimed solution, as far as no search is needed.
+    pub fn of_grids(report: Report, expect: Expect) -> Self {
         let with_blank = if expect == Expect::Solved { Status::Incomplete } else { Status::Valid };
-        let status = |marks: &Marks| match (marks.has(Marks::REPEAT), marks.has(Marks::BLANK)) {
+        let status = |flags: &Flags| match (flags.has(Flags::CONFLICT), flags.has(Flags::BLANK)) {
             (true, _) => Status::Conflict,
             (false, true) => with_blank,
             (false, false) => Status::Valid,
         };
-        let statuses = findings.marks.iter().map(status).collect();
-        Self { statuses, puzzle_repeats: findings.repeats, solution_repeats: Vec::new() }
+        let statuses = report.flags.iter().map(status).collect();
+        Self { statuses, puzzle_breaches: report.breaches, solution_breaches: Vec::new() }
     }
 
-    /// Spells out the ruling on one record.
-    pub fn verdict(&self, puzzles: Grids<'_>, index: usize, solution: Option<&[u8]>) -> Verdict {
-        let (shape, puzzle, status) = (puzzles.shape, puzzles.get(index), self.statuses[index]);
-        let broken = |repeats: &[Repeat], grid: &[u8]| -> Vec<Conflict> {
-            let from = &repeats[repeats.partition_point(|repeat| repeat.grid < index)..];
-            let units = from.iter().take_while(|repeat| repeat.grid == index);
-            units.flat_map(|repeat| Conflict::in_unit(shape, grid, shape.unit(repeat.unit.into()))).collect()
-        };
-        let conflicts = broken(&self.puzzle_repeats, puzzle);
-        let mut verdict = Verdict { status, part: Part::Puzzle, conflicts, mismatches: Vec::new() };
-        let searched = matches!(status, Status::Unsolvable | Status::Ambiguous | Status::Timeout);
-        if let Some(solution) = solution.filter(|_| verdict.conflicts.is_empty() && !searched) {
-            verdict.part = Part::Solution;
-            verdict.conflicts = broken(&self.solution_repeats, solution);
-            if status == Status::Mismatch {
-                verdict.mismatches = mismatches(shape, puzzle, solution).collect();
+    /// Fails the puzzles that have passed so far, but have a cell without a candidate.
+    pub fn fail_empty_cells(&mut self, puzzles: Puzzles<'_>) {
+        let Some(pencil_marks) = puzzles.pencil_marks else { return };
+        for (status, masks) in self.statuses.iter_mut().zip(pencil_marks.chunks(puzzles.shape().cell_count()))
+        {
+            if *status == Status::Valid && masks.contains(&0) {
+                *status = Status::Unsolvable;
             }
+        }
+    }
+
+    /// Spells out the verdict on one record.
+    pub fn verdict(&self, puzzles: Puzzles<'_>, index: usize, solution: Option<&[u8]>) -> Verdict {
+        let status = self.statuses[index];
+        let mut verdict = Verdict {
+            status,
+            part: Part::Puzzle,
+            conflicts: Vec::new(),
+            violations: Vec::new(),
+            mismatches: Vec::new(),
+        };
+        let puzzle_breaches = breaches_of(&self.puzzle_breaches, index);
+        let is_from_search = matches!(status, Status::Unsolvable | Status::Ambiguous | Status::Timeout);
+        match solution {
+            Some(solution) if puzzle_breaches.is_empty() && !is_from_search => {
+                verdict.part = Part::Solution;
+                verdict.explain(puzzles.rules, solution, breaches_of(&self.solution_breaches, index));
+                if status == Status::Mismatch {
+                    verdict.mismatches = mismatches(puzzles.one(index), solution).collect();
+                }
+            }
+            _ => verdict.explain(puzzles.rules, puzzles.grids.get(index), puzzle_breaches),
         }
         verdict
     }
+}
+
+fn breaches_of(all: &[Breach], grid: usize) -> &[Breach] {
+    let start = all.partition_point(|breach| breach.grid < grid);
+    let length = all[start..].iter().take_while(|breach| breach.grid == grid).count();
+    &all[start..start + length]
 }

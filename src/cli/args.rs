@@ -8,7 +8,7 @@ use crate::engine::{Engine, EngineBuilder};
 use crate::error::{Error, Result};
 use crate::formats::write::WriteOptions;
 use crate::formats::{Compression, Format, Keep, ReadOptions, Size};
-use crate::grid::Shape;
+use crate::model::{Rule, Shape};
 use crate::parallel::Strategy;
 use crate::simd::{Level, Simd};
 use crate::words::quoted;
@@ -71,6 +71,19 @@ pub(super) struct SolutionArgs {
     pub solutions: Option<OsString>,
 }
 
+#[derive(clap::Args)]
+pub(super) struct RuleArgs {
+    /// Rules beyond the classic ones, for every record
+    #[arg(long, value_name = "NAME,…", value_delimiter = ',', value_parser = one_of!(Rule), help_heading = None)]
+    pub rules: Vec<Rule>,
+}
+
+impl RuleArgs {
+    pub fn add_to(&self, options: ReadOptions) -> Result<ReadOptions> {
+        Ok(ReadOptions { rules: self.rules.clone(), ..options })
+    }
+}
+
 impl ReadArgs {
     pub fn options(&self, level: Level) -> ReadOptions {
         ReadOptions {
@@ -103,7 +116,11 @@ pub(super) struct ThreadArgs {
 
 impl ThreadArgs {
     pub fn builder(&self) -> EngineBuilder {
-        self.threads.into_iter().fold(Engine::builder().simd(self.simd), EngineBuilder::threads)
+        let builder = Engine::builder().simd(self.simd);
+        match self.threads {
+            Some(threads) => builder.threads(threads),
+            None => builder,
+        }
     }
 }
 

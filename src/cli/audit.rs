@@ -3,19 +3,22 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::args::{
-    EngineArgs, KEEP_COLUMNS_HELP, ReadArgs, ReportArgs, SolutionArgs, one_of, rows_needed, write_options,
+    EngineArgs, KEEP_COLUMNS_HELP, ReadArgs, ReportArgs, RuleArgs, SolutionArgs, one_of, rows_needed,
+    write_options,
 };
 use super::console::Console;
 use super::output::Output;
 use super::render::{self, Painter};
 use super::{Passed, inputs};
+use crate::cancel::Cancel;
 use crate::check::Status;
 use crate::error::Result;
-use crate::formats::write::WriteOptions;
-use crate::formats::{Format, ReadOptions};
-use crate::grid::Grid;
-use crate::jobs::audit::{Audit, Finding, Tally};
-use crate::jobs::json;
+use crate::formats::write::{Outgoing, WriteOptions};
+use crate::formats::{Format, Piece, ReadOptions};
+use crate::jobs::GO_ON;
+use crate::jobs::audit::{AuditCounts, AuditJob, Finding};
+use crate::jobs::json::{self, RecordJson};
+use crate::model::Grid;
 use crate::parallel::Strategy;
 use crate::report;
 use crate::words::{grouped, list};
@@ -51,6 +54,8 @@ pub(super) struct Args {
     #[arg(long)]
     all: bool,
     #[command(flatten)]
+    rules: RuleArgs,
+    #[command(flatten)]
     results: ReportArgs,
     #[command(flatten)]
     read: ReadArgs,
@@ -61,13 +66,14 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Passed> {
+    let cancel = Cancel::default();
     let engine = args.engine.engine(Strategy::Auto)?;
     let writing = write_options(args.to, args.clean.as_deref(), &engine)?;
     let writing =
         WriteOptions { keep_columns: args.keep_columns, keep_formulas: args.keep_formulas, ..writing };
     let format = writing.format;
     inputs::require_one_pipe(args.inputs.iter().chain(&args.against))?;
-    let options = args.read.options(engine.level);
+    let options = args.rules.add_to(args.read.options(engine.level))?;
     let other = options.for_comparing(args.against_column.clone());
     let against = (!args.against.is_empty())
         .then(|| inputs::reader("audit", &args.against, None, other))
@@ -85,27 +91,33 @@ pub(super) fn run(args: Args) -> Result<Passed> {
     let console = Console::new(reader.total_bytes(), "record")
         .without_bar_if(out.is_terminal && (args.all || args.results.json));
 
-    let mut copier = clean.as_mut().map(|file| file.copier(writing)).transpose()?;
+    let mut writer = clean.as_mut().map(|file| file.writer(writing)).transpose()?;
     let (painter, mut listed, wants_page) = (Painter { colour: out.has_colour }, Vec::new(), page.is_some());
     let mut listing = console.listing(&mut out, args.all || args.results.json);
-    let job = Audit { reader, against, rate_difficulty: args.difficulty };
-    let (summary, tally) = job.run(&engine, &console, copier.as_mut(), |finding| {
+    let job = AuditJob { reader, against, grades_difficulty: args.difficulty };
+    let write_clean = |piece: Piece<'_>, indices| match &mut writer {
+        Some(writer) => writer.encode_and_write(&Outgoing::chosen(piece.records, indices), &console),
+        None => Ok(()),
+    };
+    let audit = job.run(engine.call(&cancel), &console, write_clean, |finding| {
         if !finding.is_clean() && wants_page && listed.len() < report::audit::MOST_FINDINGS {
             listed.push(describe(Painter { colour: false }, &finding));
         }
         match (args.all || !finding.is_clean(), args.results.json) {
-            (false, _) => Ok(()),
-            (true, true) => json::write_line(listing.out, &finding.json()),
-            (true, false) => listing.add(|| describe(painter, &finding)),
+            (false, _) => {}
+            (true, true) => json::write_line(listing.out, &RecordJson::of_finding(finding, &console))?,
+            (true, false) => listing.add(|| describe(painter, &finding))?,
         }
+        GO_ON
     })?;
+    let (summary, counts) = (&audit.summary, &audit.counts);
     listing.finish("finding")?;
-    copier.map(|copier| copier.finish()).transpose()?;
+    writer.map(|writer| writer.finish()).transpose()?;
     clean.map(Output::finish).transpose()?;
-    let against = tally.against.as_ref().map(render::reads).unwrap_or_default();
+    let against = counts.against.as_ref().map(render::reads).unwrap_or_default();
     let against: String = against.lines().map(|line| format!("{line}, to compare against\n")).collect();
     let read = render::reads(&summary.reads) + &against;
-    page.map(|file| file.finish_with(&report::audit::page(&summary, &tally, &read, &listed)?)).transpose()?;
+    page.map(|file| file.finish_with(&report::audit::page(summary, counts, &read, &listed)?)).transpose()?;
     if args.clean.is_some()
         && !format.has_columns()
         && summary.reads.0.iter().any(|read| read.layout.has_other_columns)
@@ -113,55 +125,65 @@ pub(super) fn run(args: Args) -> Result<Passed> {
         console.say(&format!("note: {format} has no columns, so the clean file lacks the other ones"));
     }
     if args.results.json {
-        json::write_line(&mut out, &tally.json(&summary))?;
+        json::write_line(&mut out, &json::audit_summary(&audit))?;
     } else {
-        write!(out, "{against}{}{}", painter.summary(&summary), totals(&tally))?;
+        write!(
+            out,
+            "{against}{}{}",
+            painter.summary(summary, Strategy::Rayon, console.elapsed()),
+            totals(counts)
+        )?;
     }
     out.finish()?;
-    Ok(tally.clean == summary.counts.total())
+    Ok(audit.passed())
 }
 
 fn describe(painter: Painter, finding: &Finding<'_>) -> String {
-    let (outcome, shape) = (finding.outcome, finding.outcome.shape());
-    let mut text = painter.line(outcome).trim_end().to_owned();
-    for (number, (kind, original)) in finding.repeats().enumerate() {
-        let link = if number == 0 && outcome.status() == Status::Valid { ", but" } else { ";" };
-        text += &format!(
-            "{link} {} {original}",
-            kind.replace("equivalent_of", "equivalent to").replace('_', " ")
-        );
+    let mut text = painter.line(finding.record).trim_end().to_owned();
+    let mut link = if finding.record.status() == Status::Valid { ", but" } else { ";" };
+    let repeats = [
+        ("duplicate of", finding.duplicate_of()),
+        ("equivalent to", finding.equivalent_of()),
+        ("leaked from", finding.leaked_from()),
+    ];
+    for (kind, original) in repeats {
+        if let Some(original) = original {
+            text += &format!("{link} {kind} {original}");
+            link = ";";
+        }
     }
-    text.extend(finding.difficulty.map(|level| format!(" ({level})")));
-    if let Some(solutions) = finding.two_solutions {
-        text += &format!(
-            "\n  these two differ at {}:",
-            list(finding.differences().into_iter().map(|at| shape.cell(at)), "and")
-        );
-        solutions.iter().for_each(|cells| text += &format!("\n  {}", Grid::trusted(shape, cells)));
+    if let Some(level) = finding.difficulty {
+        text += &format!(" ({level})");
+    }
+    if let Some((solutions, differences)) = finding.ambiguity() {
+        text += &format!("\n  these two differ at {}:", list(differences, "and"));
+        for cells in solutions {
+            text += &format!("\n  {}", Grid::trusted(finding.record.puzzle().shape(), cells));
+        }
     }
     text + "\n"
 }
 
-fn totals(tally: &Tally) -> String {
+fn totals(counts: &AuditCounts) -> String {
     let leaked =
-        tally.against.as_ref().map(|_| format!(", leaked {}", grouped(tally.leaked))).unwrap_or_default();
-    let equivalents = if tally.exact_only && tally.equivalents == 0 {
+        counts.against.as_ref().map(|_| format!(", leaked {}", grouped(counts.leaked))).unwrap_or_default();
+    let equivalents = if counts.exact_only && counts.equivalents == 0 {
         "not sought".to_owned()
     } else {
-        grouped(tally.equivalents)
+        grouped(counts.equivalents)
     };
     let mut text = format!(
         "duplicates {}, equivalents {equivalents}{leaked}; clean {}\n",
-        grouped(tally.duplicates),
-        grouped(tally.clean)
+        grouped(counts.duplicates),
+        grouped(counts.clean)
     );
-    let all = tally.clues.values().sum::<u64>();
-    if let Some((least, most)) = tally.clues.keys().next().zip(tally.clues.keys().last()) {
+    let all = counts.clues.values().sum::<u64>();
+    if let Some((least, most)) = counts.clues.keys().next().zip(counts.clues.keys().last()) {
         let mean =
-            tally.clues.iter().map(|(&clues, &count)| clues as f64 * count as f64).sum::<f64>() / all as f64;
+            counts.clues.iter().map(|(&clues, &count)| clues as f64 * count as f64).sum::<f64>() / all as f64;
         text += &format!("clues: {least} to {most}, {mean:.1} on average\n");
     }
-    if let Some(levels) = &tally.difficulty {
+    if let Some(levels) = &counts.difficulty {
         text += &format!(
             "difficulty: {}\n",
             list(levels.iter().map(|(level, &count)| format!("{} {level}", grouped(count))), "and")

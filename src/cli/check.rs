@@ -2,16 +2,17 @@ use std::ffi::OsString;
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::args::{EngineArgs, ReadArgs, ReportArgs, SolutionArgs, one_of};
+use super::args::{EngineArgs, ReadArgs, ReportArgs, RuleArgs, SolutionArgs, one_of};
 use super::console::Console;
 use super::output::Output;
 use super::render::Painter;
 use super::{Passed, inputs};
+use crate::cancel::Cancel;
 use crate::check::Expect;
 use crate::error::Result;
-use crate::jobs::Outcome;
-use crate::jobs::check::Check;
+use crate::jobs::check::CheckJob;
 use crate::jobs::json::{self, RecordJson};
+use crate::jobs::{CheckedRecord, GO_ON};
 use crate::parallel::Strategy;
 use crate::report::trace::chrome_trace;
 
@@ -35,6 +36,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE.json")]
     trace: Option<PathBuf>,
     #[command(flatten)]
+    rules: RuleArgs,
+    #[command(flatten)]
     results: ReportArgs,
     #[command(flatten)]
     read: ReadArgs,
@@ -45,12 +48,13 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Passed> {
+    let cancel = Cancel::default();
     let engine = args.engine.engine(args.strategy)?;
     let reader = inputs::reader(
         "check",
         &args.inputs,
         args.claims.solutions.as_ref(),
-        args.read.options(engine.level),
+        args.rules.add_to(args.read.options(engine.level))?,
     )?;
     Output::require_distinct(&args.results.output, [&args.trace])?;
     let trace = Output::open_if(&args.trace, &[&reader])?;
@@ -58,32 +62,37 @@ pub(super) fn run(args: Args) -> Result<Passed> {
     let all = args.all || args.units;
     let console = Console::new(reader.total_bytes(), "record")
         .without_bar_if(out.is_terminal && (all || args.results.json));
-    let mut job = Check::prepare(reader, args.expect)?;
-    let timeline = trace.as_ref().map(|_| job.trace(&engine)).transpose()?;
+    let call = engine.call(&cancel);
+    let mut job = CheckJob::prepare(reader, args.expect)?;
+    let (strategy, single) = (job.strategy(call), job.single);
+    let timings = if trace.is_some() { job.trace(call)? } else { Vec::new() };
 
     let summary = if args.results.json {
-        let write =
-            |outcome: Outcome<'_>| json::write_line(&mut out, &RecordJson::of_outcome(outcome, args.units));
-        let summary = job.run(&engine, all, &console, write)?;
-        json::write_line(&mut out, &json::summary(&summary))?;
+        let summary = job.run(call, all, &console, |record| {
+            json::write_line(&mut out, &RecordJson::of_record(record, args.units, &console))?;
+            GO_ON
+        })?;
+        json::write_line(&mut out, &json::summary(&summary, strategy))?;
         summary
     } else {
-        let (painter, single) = (Painter { colour: out.has_colour }, job.single);
+        let painter = Painter { colour: out.has_colour };
         let most_faults = if out.is_terminal { 40 } else { usize::MAX };
-        let describe = |outcome: Outcome<'_>| {
-            let text = if single { painter.picture(outcome, most_faults) } else { painter.line(outcome) };
-            if args.units && outcome.message().is_none() { text + &painter.units(outcome) } else { text }
+        let describe = |record: CheckedRecord<'_>| {
+            let text = if single { painter.picture(record, most_faults) } else { painter.line(record) };
+            if args.units && record.fault().is_none() { text + &painter.units(record) } else { text }
         };
         let mut listing = console.listing(&mut out, all);
-        let summary =
-            job.run(&engine, all || single, &console, |outcome| listing.add(|| describe(outcome)))?;
+        let summary = job.run(call, all || single, &console, |record| {
+            listing.add(|| describe(record))?;
+            GO_ON
+        })?;
         listing.finish("failure")?;
-        write!(out, "{}", painter.summary(&summary))?;
+        write!(out, "{}", painter.summary(&summary, strategy, console.elapsed()))?;
         summary
     };
-    if let Some((file, spans)) = trace.zip(timeline) {
-        file.finish_with(&chrome_trace(&spans).to_string())?;
+    if let Some(file) = trace {
+        file.finish_with(&chrome_trace(&timings).to_string())?;
     }
     out.finish()?;
-    Ok(summary.counts.failed() == 0)
+    Ok(summary.passed())
 }

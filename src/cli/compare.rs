@@ -9,11 +9,11 @@ use super::console::Console;
 use super::output::Output;
 use super::render::table;
 use super::{Passed, inputs};
+use crate::compare::{self, Entrant, Results, Settings, Sweep};
 use crate::error::{Error, Result};
-use crate::grid::Shape;
 use crate::jobs::{self, Observer, json};
+use crate::model::Shape;
 use crate::parallel::Threads;
-use crate::race::{self, Entrant, Results, Settings, Sweep};
 use crate::report;
 use crate::simd::Level;
 use crate::words::{counted, printable};
@@ -90,8 +90,9 @@ pub(super) fn run(args: Args) -> Result<Passed> {
         threads,
         level,
     };
-    let results =
-        race::run(&settings, given, |done, all| console.progress(done as u64, (STEPS * done / all) as u64))?;
+    let results = compare::run(&settings, given, |done, all| {
+        console.progress(done as u64, (STEPS * done / all) as u64)
+    })?;
     console.clear_bar();
 
     for sweep in settings.sweeps.iter().filter(|&&sweep| results.of(sweep).is_empty()) {
@@ -109,13 +110,13 @@ pub(super) fn run(args: Args) -> Result<Passed> {
         Some("csv") => write_csv(&mut out, &results)?,
         _ => write_tables(&mut out, &results)?,
     }
-    chart.map(|file| file.finish_with(&report::race::chart(&results)?.0)).transpose()?;
-    page.map(|file| file.finish_with(&report::race::page(&results)?)).transpose()?;
+    chart.map(|file| file.finish_with(&report::compare::chart(&results)?.0)).transpose()?;
+    page.map(|file| file.finish_with(&report::compare::page(&results)?)).transpose()?;
     out.finish().map(|()| true)
 }
 
 fn write_json(out: &mut Output, results: &Results) -> Result<()> {
-    results.timings.iter().try_for_each(|timing| json::write_line(out, &report::race::fields(timing)))?;
+    results.timings.iter().try_for_each(|timing| json::write_line(out, &report::compare::fields(timing)))?;
     let Results { conclusions, machine, method, .. } = results;
     json::write_line(
         out,
@@ -126,7 +127,7 @@ fn write_json(out: &mut Output, results: &Results) -> Result<()> {
 /// Every field is a number or one of our own names, so none needs quoting.
 fn write_csv(out: &mut Output, results: &Results) -> Result<()> {
     for (number, timing) in results.timings.iter().enumerate() {
-        let fields = report::race::fields(timing);
+        let fields = report::compare::fields(timing);
         if number == 0 {
             writeln!(out, "{}", fields.keys().skip(1).cloned().collect::<Vec<_>>().join(","))?;
         }
@@ -140,7 +141,7 @@ fn write_csv(out: &mut Output, results: &Results) -> Result<()> {
 
 fn write_tables(out: &mut Output, results: &Results) -> Result<()> {
     const LONGEST_BAR: f64 = 18.0;
-    let mut race = report::race::race_table(results);
+    let mut race = report::compare::race_table(results);
     let logs: Vec<f64> =
         results.of(Sweep::Race).iter().map(|timing| timing.time.median.max(1.0).ln()).collect();
     let longest = logs.iter().copied().fold(1.0, f64::max);
@@ -155,16 +156,16 @@ fn write_tables(out: &mut Output, results: &Results) -> Result<()> {
     writeln!(
         out,
         "{}\n{}\n\n{}",
-        report::race::race_title(results),
+        report::compare::race_title(results),
         printable(&results.machine),
         table(&race)
     )?;
-    for (sweep, figures) in report::race::sweep_tables(results) {
+    for (sweep, figures) in report::compare::sweep_tables(results) {
         writeln!(out, "{}. {}\n{}", sweep.title(), sweep.remark(), table(&figures))?;
     }
-    writeln!(out, "{}", report::race::LEGEND.replace("; ", ";\n"))?;
+    writeln!(out, "{}", report::compare::LEGEND.replace("; ", ";\n"))?;
     if results.timings.iter().any(|timing| timing.is_prefix()) {
-        writeln!(out, "{}", report::race::PREFIX_NOTE)?;
+        writeln!(out, "{}", report::compare::PREFIX_NOTE)?;
     }
     let time = results.timings[0].time;
     writeln!(

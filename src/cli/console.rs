@@ -1,5 +1,6 @@
 //! Standard error: notes and the progress bar.
 
+use std::borrow::Cow;
 use std::io::{self, IsTerminal, Write};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -7,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::flags::with_flags;
 use super::output::Output;
 use crate::error::Result;
 use crate::jobs::Observer;
@@ -70,6 +72,10 @@ impl Console {
         }
     }
 
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
     pub fn clear_bar(&self) {
         self.bar.get().map(ProgressBar::finish_and_clear);
     }
@@ -88,8 +94,12 @@ impl Console {
 impl Observer for Console {
     fn note(&self, text: &str) {
         if self.notes.fetch_add(1, Ordering::Relaxed) < SHOWN_ON_TERMINAL || !self.is_terminal {
-            self.say(&format!("note: {}", printable(text)));
+            self.say(&format!("note: {}", printable(&with_flags(text))));
         }
+    }
+
+    fn reword<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        with_flags(text)
     }
 
     fn progress(&self, done: u64, position: u64) {

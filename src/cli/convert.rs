@@ -4,6 +4,7 @@ use super::args::{KEEP_COLUMNS_HELP, ReadArgs, SolutionArgs, ThreadArgs, WriteAr
 use super::console::Console;
 use super::output::Output;
 use super::{Passed, inputs, render};
+use crate::cancel::Cancel;
 use crate::check::Status;
 use crate::error::Result;
 use crate::formats::ReadOptions;
@@ -27,6 +28,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Passed> {
+    let cancel = Cancel::default();
     let engine = args.threads.builder().build()?;
     let writing = args.write.options(args.keep_columns, &engine)?;
     let format = writing.format;
@@ -34,7 +36,7 @@ pub(super) fn run(args: Args) -> Result<Passed> {
     let reader = inputs::reader("convert", &args.inputs, args.claims.solutions.as_ref(), options)?;
     let mut out = Output::open(args.write.output.as_deref(), &[&reader])?;
     let console = Console::new(reader.total_bytes(), "record").without_bar_if(out.is_terminal);
-    let summary = convert::run(reader, &engine, out.copier(writing)?, &console)?;
+    let summary = convert::run(reader, engine.call(&cancel), out.writer(writing)?, &console)?;
     out.finish()?;
 
     console.clear_bar();

@@ -1,15 +1,16 @@
 use super::Passed;
-use super::args::{ThreadArgs, WriteArgs, one_of};
+use super::args::{RuleArgs, ThreadArgs, WriteArgs, one_of};
 use super::console::Console;
 use super::output::Output;
+use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::formats::write::Outgoing;
 use crate::formats::{Format, ReadOptions, Records, Size};
-use crate::generate::{Recipe, Symmetry, random_seed};
-use crate::grid::Shape;
+use crate::generate::{Generator, Symmetry};
 use crate::jobs::Observer;
-use crate::jobs::generate::Generate;
-use crate::solve::logic::Difficulty;
+use crate::logic::Difficulty;
+use crate::model::{Rules, Shape};
+use crate::random::random_seed;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -47,18 +48,22 @@ pub(super) struct Args {
     #[arg(long, conflicts_with = "to")]
     json: bool,
     #[command(flatten)]
+    rules: RuleArgs,
+    #[command(flatten)]
     write: WriteArgs,
     #[command(flatten)]
     threads: ThreadArgs,
 }
 
 pub(super) fn run(mut args: Args) -> Result<Passed> {
+    let cancel = Cancel::default();
     let Args { count, solved, first_cell, difficulty, symmetry, .. } = args;
     let shape = ReadOptions { size: args.size.map(Size::Side), boxes: args.boxes, ..ReadOptions::default() }
         .fixed_shape()?
         .unwrap_or(Shape::CLASSIC);
-    let recipe = Recipe {
-        shape,
+    let generator = Generator {
+        rules: Rules::classic(shape).with_all(&args.rules.rules)?,
+        faulty: args.faulty.unwrap_or(0.0),
         seed: args.seed.unwrap_or_else(random_seed),
         solved,
         first_cell,
@@ -73,20 +78,23 @@ pub(super) fn run(mut args: Args) -> Result<Passed> {
 
     // A large puzzle takes seconds, so it is shown as soon as it is made.
     let batch_size = if shape.side() > 9 && out.is_terminal { 1 } else { 400 };
-    let (mut copier, mut records) = (out.copier(writing)?, Records::new(shape));
-    Generate { recipe, count, faulty: args.faulty.unwrap_or(0.0) }.run(&engine, &console, |made| {
+    let (mut writer, mut records) = (out.writer(writing)?, Records::new(shape));
+    let mut done = 0;
+    engine.call(&cancel).generate(&generator, count, |made| {
+        done += 1;
+        console.progress(done, done);
         records.push(0, &made.puzzle, args.with_solution.then_some(&made.solution));
         if records.len() == batch_size {
-            copier.encode_and_write(&Outgoing::well_formed(&records), &console)?;
+            writer.encode_and_write(&Outgoing::well_formed(&records), &console)?;
             records.clear();
         }
         Ok(())
     })?;
-    copier.encode_and_write(&Outgoing::well_formed(&records), &console)?;
-    copier.finish()?;
+    writer.encode_and_write(&Outgoing::well_formed(&records), &console)?;
+    writer.finish()?;
     out.finish()?;
     if args.seed.is_none() {
-        console.note(&format!("--seed {} makes these again", recipe.seed));
+        console.note(&format!("--seed {} makes these again", generator.seed));
     }
     Ok(true)
 }

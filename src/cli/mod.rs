@@ -6,6 +6,7 @@ mod check;
 mod compare;
 mod console;
 mod convert;
+mod flags;
 mod generate;
 mod inputs;
 mod output;
@@ -77,7 +78,8 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Ok(passed) => u8::from(!passed),
         Err(error) if error.kind() == ErrorKind::Io(io::ErrorKind::BrokenPipe) => CLOSED_PIPE,
         Err(error) => {
-            let lines: Vec<String> = error.to_string().split("\n\n").map(printable).collect();
+            let lines: Vec<String> =
+                flags::with_flags(&error.to_string()).split("\n\n").map(printable).collect();
             writeln!(io::stderr(), "ninefold: {}", lines.join("\n\n")).ok();
             2
         }

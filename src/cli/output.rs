@@ -11,7 +11,7 @@ use tempfile::NamedTempFile;
 use crate::error::{Error, Result};
 use crate::formats::Reader;
 use crate::formats::write::{Encoder, WriteOptions, writer};
-use crate::jobs::convert::Copier;
+use crate::jobs::convert::RecordWriter;
 use crate::words::printable;
 
 enum Target {
@@ -52,7 +52,7 @@ impl Output {
     /// Opens it before the long run, so that a bad path fails at once. It may not be one of the inputs.
     pub fn open(path: Option<&Path>, inputs: &[&Reader]) -> Result<Self> {
         let Some(path) = path.filter(|path| *path != Path::new("-")) else {
-            refuse_input(Handle::stdout().ok(), inputs).map_err(|error| error.at("standard output"))?;
+            refuse_input(Handle::stdout().ok(), inputs).map_err(|error| error.about("standard output"))?;
             let is_terminal = io::stdout().is_terminal();
             let has_colour = anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
             let out = BufWriter::with_capacity(
@@ -67,7 +67,7 @@ impl Output {
                 escapes_controls: false,
             });
         };
-        let target = open_file(path, inputs).map_err(|error| error.at(path.display()))?;
+        let target = open_file(path, inputs).map_err(|error| error.in_file(path.display()))?;
         let out = BufWriter::with_capacity(1 << 16, target);
         Ok(Self {
             name: path.display().to_string(),
@@ -95,7 +95,7 @@ impl Output {
         for path in others.into_iter().flatten() {
             let Some(identity) = Identity::of(Some(path)) else { continue };
             if seen.contains(&identity) {
-                return Err(Error::invalid("two outputs would be written to it").at(path.display()));
+                return Err(Error::invalid("two outputs would be written to it").in_file(path.display()));
             }
             seen.push(identity);
         }
@@ -103,7 +103,7 @@ impl Output {
     }
 
     /// Records written here hold users' text, which a terminal must not act on.
-    pub fn copier(&mut self, options: WriteOptions) -> Result<Copier<'_>> {
+    pub fn writer(&mut self, options: WriteOptions) -> Result<RecordWriter<'_>> {
         if self.is_terminal && options.format.is_binary() {
             return Err(Error::invalid(format_args!(
                 "{} is binary; write it to a file with -o",
@@ -111,7 +111,7 @@ impl Output {
             )));
         }
         self.escapes_controls = self.is_terminal;
-        Ok(Copier::new(writer(options, self)?, Encoder(options)))
+        Ok(RecordWriter::new(writer(options, self)?, Encoder(options)))
     }
 
     pub fn finish_with(mut self, text: &str) -> Result<()> {
@@ -129,7 +129,7 @@ impl Output {
                 .sync_all()
                 .and_then(|()| file.persist(path).map(drop).map_err(|failure| failure.error)),
         };
-        committed.map_err(|error| Error::from(error).at(&self.name))
+        committed.map_err(|error| Error::from(error).in_file(&self.name))
     }
 
     fn named(&self, error: io::Error) -> io::Error {

@@ -1,18 +1,23 @@
 //! Results in words and pictures, for people.
 
 use std::fmt::Write;
+use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
 
+use super::flags::with_flags;
 use super::inputs::TYPED;
-use crate::check::{Part, Status, Verdict};
+use crate::check::{Expect, Part, Status, Verdict, unit_reports};
+use crate::engine::Call;
+use crate::error::Result;
 use crate::formats::Reads;
 use crate::formats::write::draw;
-use crate::grid::{Grid, Shape};
-use crate::jobs::solve::Answer;
-use crate::jobs::{Outcome, Summary, unit_reports};
+use crate::jobs::solve::SolvedRecord;
+use crate::jobs::{CheckedRecord, Summary};
+use crate::logic::Difficulty;
+use crate::model::{Grid, House, Puzzles, Shape};
+use crate::parallel::Strategy;
 use crate::report::Table;
-use crate::solve::logic::Difficulty;
 use crate::words::{counted, grouped, list, printable, quoted};
 
 const GOOD: Style = AnsiColor::Green.on_default().bold();
@@ -39,11 +44,11 @@ impl Painter {
     }
 
     /// One line: where the record is, its status, and what is wrong.
-    pub fn line(self, outcome: Outcome<'_>) -> String {
+    pub fn line(self, record: CheckedRecord<'_>) -> String {
         const NAMED: usize = 3;
-        let faults = faults(outcome, &outcome.verdict());
+        let faults = faults(record, &record.verdict());
         let mut line =
-            format!("{}: {}", printable(&outcome.piece.place(outcome.index)), self.status(outcome.status()));
+            format!("{}: {}", printable(&record.piece.place(record.index)), self.status(record.status()));
         if !faults.is_empty() {
             line += &format!(": {}", faults[..faults.len().min(NAMED)].join("; "));
         }
@@ -54,20 +59,23 @@ impl Painter {
     }
 
     /// The grid drawn with its faults marked, then every fault in words.
-    pub fn picture(self, outcome: Outcome<'_>, most_faults: usize) -> String {
-        let (verdict, shape) = (outcome.verdict(), outcome.shape());
+    pub fn picture(self, record: CheckedRecord<'_>, most_faults: usize) -> String {
+        let (verdict, shape) = (record.verdict(), record.puzzle().shape());
         let mut text = String::new();
-        if outcome.message().is_none() && shape.side() <= WIDEST_DRAWING {
+        if record.fault().is_none() && shape.side() <= WIDEST_DRAWING {
             let clashing = verdict.conflicts().iter().flat_map(|conflict| conflict.cells());
-            let marked: Vec<usize> =
-                clashing.chain(verdict.mismatches()).map(|cell| cell.position(shape)).collect();
-            text = self.marked_grid(shape, outcome.grid(verdict.part()), &marked);
+            let marked: Vec<usize> = clashing
+                .chain(verdict.violations().iter().flat_map(|violation| violation.cells()))
+                .chain(verdict.mismatches())
+                .map(|cell| cell.position(shape))
+                .collect();
+            text = self.marked_grid(shape, record.judged_grid(&verdict), &marked);
         }
-        if outcome.piece.file.name != TYPED {
-            text += &format!("{}: ", printable(&outcome.piece.place(outcome.index)));
+        if record.piece.file.name != TYPED {
+            text += &format!("{}: ", printable(&record.piece.place(record.index)));
         }
-        text += &format!("{}\n", self.status(outcome.status()));
-        let faults = faults(outcome, &verdict);
+        text += &format!("{}\n", self.status(record.status()));
+        let faults = faults(record, &verdict);
         faults.iter().take(most_faults).for_each(|fault| text += &format!("  {fault}\n"));
         if faults.len() > most_faults {
             text += &format!(
@@ -87,41 +95,43 @@ impl Painter {
         })
     }
 
-    pub fn solved_grid(self, shape: Shape, puzzle: &[u8], solution: &[u8]) -> String {
-        let style = |position: usize| if puzzle[position] == 0 { FOUND } else { Style::new().bold() };
-        draw(shape, solution, |position, cell| format!(" {} ", self.paint(style(position), cell)))
+    pub fn solved_grid(self, puzzle: Puzzles<'_>, solution: &[u8]) -> String {
+        let style =
+            |position: usize| if puzzle.grids.cells[position] == 0 { FOUND } else { Style::new().bold() };
+        draw(puzzle.shape(), solution, |position, cell| format!(" {} ", self.paint(style(position), cell)))
     }
 
     /// The steps, numbered, then the difficulty and the solution.
-    pub fn explanation(self, answer: Answer<'_>, single: bool) -> String {
-        let (outcome, steps) = (answer.outcome, answer.steps());
-        let Some(solution) = answer.solution else { return self.line(outcome) };
-        let mut text = if single {
-            String::new()
-        } else {
-            format!("{}:\n", printable(&outcome.piece.place(outcome.index)))
-        };
+    pub fn explanation(self, call: Call<'_>, solved: SolvedRecord<'_>, single: bool) -> Result<String> {
+        let record = solved.record;
+        let Some(solution) = solved.solution else { return Ok(self.line(record)) };
+        let steps = call.explain(record.puzzle(), solution)?;
+        let mut text = String::new();
+        if !single {
+            text = format!("{}:\n", printable(&record.piece.place(record.index)));
+        }
         for (number, step) in (1..).zip(&steps) {
             writeln!(text, "{number:>3}. {}: {step}", self.paint(FOUND, step.technique().name())).ok();
         }
         let hardest =
             steps.iter().map(|step| step.technique().difficulty()).max().unwrap_or(Difficulty::Easy);
         // Deduction alone proves that there is one solution; a revealed digit does not.
-        let puzzle = Grid::trusted(outcome.shape(), outcome.puzzle());
-        let unique = hardest < Difficulty::Expert
-            || crate::check(&puzzle, crate::Expect::Unique).is_ok_and(|verdict| verdict.is_valid());
-        let rating = if unique {
+        let is_unique = hardest < Difficulty::Expert
+            || call
+                .check_one(Strategy::Sequential, &Grid::of_puzzle(record.puzzle()), None, Expect::Unique)?
+                .is_valid();
+        let grade = if is_unique {
             format!("difficulty: {hardest}")
         } else {
             "this solution is not shown to be the only one, so there is no difficulty".to_owned()
         };
-        format!("{text}{rating}\n{}\n", Grid::trusted(outcome.shape(), solution))
+        Ok(format!("{text}{grade}\n{}\n", Grid::trusted(record.puzzle().shape(), solution)))
     }
 
     /// Every worker's report, with rows, columns and boxes side by side.
-    pub fn units(self, outcome: Outcome<'_>) -> String {
-        let (verdict, shape) = (outcome.verdict(), outcome.shape());
-        let reports = unit_reports(shape, outcome.grid(verdict.part()), &verdict);
+    pub fn units(self, record: CheckedRecord<'_>) -> String {
+        let (verdict, shape) = (record.verdict(), record.puzzle().shape());
+        let reports = unit_reports(record.puzzle().rules, record.judged_grid(&verdict), &verdict);
         let mut text = String::new();
         for index in 0..shape.side() {
             for report in reports.iter().skip(index).step_by(shape.side()) {
@@ -136,7 +146,7 @@ impl Painter {
                 write!(
                     text,
                     "  {:<10} {}",
-                    report.unit.worker_name(),
+                    House::Unit(report.unit).worker_name(),
                     self.paint(style, &format!("{word:<14}"))
                 )
                 .ok();
@@ -146,18 +156,18 @@ impl Painter {
         text
     }
 
-    pub fn summary(self, summary: &Summary) -> String {
+    pub fn summary(self, summary: &Summary, strategy: Strategy, elapsed: Duration) -> String {
         let present = summary.counts.iter().filter(|&(status, count)| count > 0 || status == Status::Valid);
         let parts: Vec<String> =
             present.map(|(status, count)| format!("{} {}", grouped(count), self.status(status))).collect();
-        let (total, seconds) = (summary.counts.total(), summary.elapsed.as_secs_f64());
+        let (total, seconds) = (summary.counts.total(), elapsed.as_secs_f64());
         let rate = if total > 1 {
             format!(", {} a second", grouped((total as f64 / seconds) as u64))
         } else {
             String::new()
         };
         let counts = format!("{}: {}", counted(total, "record"), parts.join(", "));
-        format!("{}{counts} ({}{rate}, {})\n", reads(&summary.reads), duration(seconds), summary.strategy)
+        format!("{}{counts} ({}{rate}, {})\n", reads(&summary.reads), duration(seconds), strategy)
     }
 }
 
@@ -203,26 +213,32 @@ pub(super) fn duration(seconds: f64) -> String {
 }
 
 /// What is wrong with a record, a sentence for each fault.
-fn faults(outcome: Outcome<'_>, verdict: &Verdict) -> Vec<String> {
-    let (shape, grid) = (outcome.shape(), outcome.grid(verdict.part()));
+fn faults(record: CheckedRecord<'_>, verdict: &Verdict) -> Vec<String> {
+    let (puzzle, grid) = (record.puzzle(), record.judged_grid(verdict));
+    let shape = puzzle.shape();
     let whose = if verdict.part() == Part::Solution { "in the solution, " } else { "" };
     match verdict.status() {
         Status::Valid => Vec::new(),
-        Status::Malformed => outcome.message().map(printable).into_iter().collect(),
-        Status::Conflict => verdict.conflicts().iter().map(|conflict| format!("{whose}{conflict}")).collect(),
-        Status::Mismatch => (verdict.mismatches().iter().map(|cell| (cell, cell.position(shape))))
-            .map(|(cell, at)| {
-                format!("the solution has {} at {cell}, where the clue is {}", grid[at], outcome.puzzle()[at])
-            })
-            .collect(),
+        Status::Malformed => vec![printable(&with_flags(record.fault().unwrap_or_default()))],
+        Status::Conflict => verdict.sentences().map(|sentence| format!("{whose}{sentence}")).collect(),
+        Status::Mismatch => {
+            let describe = |cell: &crate::model::Cell| {
+                let at = cell.position(shape);
+                match puzzle.grids.cells[at] {
+                    0 => format!(
+                        "the solution has {} at {cell}, which is not among its pencil marks",
+                        grid[at]
+                    ),
+                    clue => format!("the solution has {} at {cell}, where the clue is {clue}", grid[at]),
+                }
+            };
+            verdict.mismatches().iter().map(describe).collect()
+        }
         Status::Incomplete => {
-            let blanks: Vec<usize> = (0..grid.len()).filter(|&position| grid[position] == 0).collect();
-            let (count, first) = (blanks.len() as u64, blanks.first().map(|&position| shape.cell(position)));
+            let count = grid.iter().filter(|&&cell| cell == 0).count() as u64;
+            let first = shape.cell(grid.iter().position(|&cell| cell == 0).unwrap_or(0));
             let place = if count == 1 { "at" } else { "the first at" };
-            first
-                .map(|first| format!("{whose}{}, {place} {first}", counted(count, "blank")))
-                .into_iter()
-                .collect()
+            vec![format!("{whose}{}, {place} {first}", counted(count, "blank"))]
         }
         Status::Unsolvable => vec!["no digit repeats, but no solution exists".to_owned()],
         Status::Ambiguous => vec!["more than one solution exists".to_owned()],

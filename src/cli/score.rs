@@ -1,13 +1,14 @@
 use std::ffi::OsString;
 use std::io::Write;
 
-use super::args::{ReadArgs, ReportArgs, SolutionArgs, ThreadArgs};
+use super::args::{ReadArgs, ReportArgs, RuleArgs, SolutionArgs, ThreadArgs};
 use super::console::Console;
 use super::output::Output;
 use super::{Passed, inputs, render};
+use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::jobs::json;
-use crate::jobs::score::{self, Grade, Marks, Score};
+use crate::jobs::score::{Grade, Score, ScoreJob, ScoreTotals};
 use crate::report::Table;
 use crate::words::{grouped, printable};
 
@@ -24,6 +25,8 @@ pub(super) struct Args {
     #[arg(long)]
     all: bool,
     #[command(flatten)]
+    rules: RuleArgs,
+    #[command(flatten)]
     results: ReportArgs,
     #[command(flatten)]
     read: ReadArgs,
@@ -34,23 +37,26 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Passed> {
+    let cancel = Cancel::default();
     inputs::require_one_pipe([&args.truth, &args.predictions].into_iter().chain(&args.claims.solutions))?;
     let engine = args.threads.builder().build()?;
-    let options = args.read.options(engine.level);
+    let options = args.rules.add_to(args.read.options(engine.level))?;
     let predictions =
         inputs::reader("score", &[args.predictions], None, options.for_answers(args.answer_column))?;
     let truth = inputs::reader("score", &[args.truth], args.claims.solutions.as_ref(), options)?;
     let mut out = Output::open(args.results.output.as_deref(), &[&truth, &predictions])?;
     let console = Console::new(truth.total_bytes(), "answer").without_bar_if(out.is_terminal && args.all);
     let score =
-        score::run(truth, predictions, &engine, &console, |grade| match (args.all, args.results.json) {
-            (false, _) => Ok(()),
-            (true, true) => json::write_line(&mut out, &grade.json()),
-            (true, false) => Ok(writeln!(out, "record {}: {}", grade.record, describe(&grade))?),
+        ScoreJob { truth, answers: predictions }.run(engine.call(&cancel), &console, |grade| {
+            match (args.all, args.results.json) {
+                (false, _) => Ok(()),
+                (true, true) => json::write_line(&mut out, &json::grade(&grade, &console)),
+                (true, false) => Ok(writeln!(out, "record {}: {}", grade.record, describe(&grade))?),
+            }
         })?;
     console.clear_bar();
     if args.results.json {
-        json::write_line(&mut out, &score.json())?;
+        json::write_line(&mut out, &json::score_summary(&score))?;
     } else {
         write!(out, "{}{}", render::reads(&score.reads), render::table(&table(&score)))?;
     }
@@ -62,25 +68,25 @@ fn percent(share: f64) -> String {
 }
 
 fn describe(grade: &Grade<'_>) -> String {
-    match (grade.marks.exact, grade.marks.solved, grade.message) {
+    match (grade.totals.exact, grade.totals.solved, grade.message) {
         (1, ..) => "exact".to_owned(),
         (_, 1, _) => "solved, with another solution".to_owned(),
-        (.., Some(message)) => format!("{}: {}", grade.status, printable(message)),
-        _ => format!("{}, with {} of the blanks right", grade.status, percent(grade.marks.blank_accuracy())),
+        (.., Some(message)) => format!("{}: {}", grade.status, printable(&super::flags::with_flags(message))),
+        _ => format!("{}, with {} of the blanks right", grade.status, percent(grade.totals.blank_accuracy())),
     }
 }
 
 fn table(score: &Score) -> Table {
-    let row = |name: String, marks: &Marks| {
+    let row = |name: String, totals: &ScoreTotals| {
         let with_share =
-            |count: u64| format!("{} ({})", grouped(count), percent(count as f64 / marks.records as f64));
-        let [cells, blanks] = [marks.cell_accuracy(), marks.blank_accuracy()].map(percent);
+            |count: u64| format!("{} ({})", grouped(count), percent(count as f64 / totals.records as f64));
+        let [cells, blanks] = [totals.cell_accuracy(), totals.blank_accuracy()].map(percent);
         vec![
             name,
-            grouped(marks.records),
-            with_share(marks.exact),
-            with_share(marks.solved),
-            grouped(marks.malformed),
+            grouped(totals.records),
+            with_share(totals.exact),
+            with_share(totals.solved),
+            grouped(totals.malformed),
             cells,
             blanks,
         ]
@@ -88,8 +94,8 @@ fn table(score: &Score) -> Table {
     let rows = score
         .by_clues
         .iter()
-        .map(|(clues, marks)| row(clues.to_string(), marks))
-        .chain([row("all".to_owned(), &score.total)]);
+        .map(|(clues, totals)| row(clues.to_string(), totals))
+        .chain([row("all".to_owned(), &score.totals)]);
     let headings = ["clues", "records", "exact", "solved", "malformed", "cells right", "blanks right"];
     Table { headings: headings.map(String::from).into(), rows: rows.collect() }
 }

@@ -82,7 +82,7 @@ pub(super) fn run(args: Args) -> Result<Passed> {
         ..
     } = args;
     let listener = TcpListener::bind(&args.listen)
-        .map_err(|error| Error::from(error).at(format_args!("cannot listen on {}", args.listen)))?;
+        .map_err(|error| Error::from(error).about(format_args!("cannot listen on {}", args.listen)))?;
     let (address, finish_logging) = (listener.local_addr()?, server::start_logging(args.log)?);
     let settings = Settings {
         engine: args.engine.builder().strategy(Strategy::Sequential),

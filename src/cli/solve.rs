@@ -1,18 +1,17 @@
 use std::ffi::OsString;
 use std::io::Write;
 
-use super::args::{EngineArgs, KEEP_COLUMNS_HELP, ReadArgs, WriteArgs, rows_needed};
+use super::args::{EngineArgs, KEEP_COLUMNS_HELP, ReadArgs, RuleArgs, WriteArgs, rows_needed};
 use super::console::Console;
 use super::output::Output;
 use super::render::Painter;
 use super::{Passed, inputs};
-
-use crate::engine::Ask;
+use crate::cancel::Cancel;
+use crate::engine::SolveOptions;
 use crate::error::{Error, Result};
 use crate::formats::{Format, ReadOptions};
-
 use crate::jobs::json::{self, RecordJson};
-use crate::jobs::solve::{Answer, Solve};
+use crate::jobs::solve::{SolveJob, SolvedRecord};
 use crate::parallel::Strategy;
 
 #[derive(clap::Args)]
@@ -32,6 +31,8 @@ pub(super) struct Args {
     #[arg(long, conflicts_with = "to")]
     json: bool,
     #[command(flatten)]
+    rules: RuleArgs,
+    #[command(flatten)]
     write: WriteArgs,
     #[arg(long, help = KEEP_COLUMNS_HELP, help_heading = "Writing", conflicts_with_all = ["json", "explain"])]
     keep_columns: bool,
@@ -42,6 +43,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(mut args: Args) -> Result<Passed> {
+    let cancel = Cancel::default();
     let engine = args.engine.engine(Strategy::Auto)?;
     // With --json the output is a report, whatever its extension.
     args.write.to = args.write.to.or(args.json.then_some(Format::Line));
@@ -55,45 +57,54 @@ pub(super) fn run(mut args: Args) -> Result<Passed> {
             "{format} holds grids, so it cannot take the numbers of --count"
         )));
     }
-    let options =
-        ReadOptions { ignore_solutions: true, keep: rows_needed(writing), ..args.read.options(engine.level) };
+    let options = ReadOptions {
+        ignore_solutions: true,
+        keep: rows_needed(writing),
+        ..args.rules.add_to(args.read.options(engine.level))?
+    };
     let reader = inputs::reader("solve", &args.inputs, None, options)?;
     let mut out = Output::open(args.write.output.as_deref(), &[&reader])?;
     let console = Console::new(reader.total_bytes(), "puzzle").without_bar_if(out.is_terminal);
-    let job = Solve::prepare(reader, Ask { unique: args.unique, count: args.count })?;
+    let call = engine.call(&cancel);
+    let job = SolveJob::prepare(reader, SolveOptions { unique: args.unique, count: args.count })?;
 
     if args.json {
-        let summary = job.run(&engine, &console, |answer| {
-            let mut record = RecordJson::of_answer(answer);
-            if args.explain && answer.solution.is_some() {
-                record.more.insert("steps".into(), answer.steps().iter().map(json::step).collect());
+        let summary = job.run(call, &console, |solved| {
+            let mut record = RecordJson::of_solved(solved, &console);
+            if args.explain
+                && let Some(solution) = solved.solution
+            {
+                let steps = call.explain(solved.record.puzzle(), solution)?;
+                record.more.insert("steps".into(), steps.iter().map(json::step).collect());
             }
             json::write_line(&mut out, &record)
         })?;
-        json::write_line(&mut out, &json::summary(&summary))?;
+        json::write_line(&mut out, &json::summary(&summary, Strategy::Rayon))?;
         out.finish()?;
-        return Ok(summary.counts.failed() == 0);
+        return Ok(summary.passed());
     }
     let single = job.single;
+    let painter = Painter { colour: out.has_colour };
     let summary = if args.explain {
-        let painter = Painter { colour: out.has_colour };
-        job.run(&engine, &console, |answer| {
-            Ok(out.write_all(painter.explanation(answer, single).as_bytes())?)
+        job.run(call, &console, |solved| {
+            Ok(out.write_all(painter.explanation(call, solved, single)?.as_bytes())?)
         })?
     } else if single && out.is_terminal && args.write.to.is_none() && args.count.is_none() {
-        let painter = Painter { colour: out.has_colour };
-        job.run(&engine, &console, |Answer { outcome, solution, .. }| {
-            let drawn =
-                solution.map(|solution| painter.solved_grid(outcome.shape(), outcome.puzzle(), solution));
-            Ok(out.write_all(drawn.unwrap_or_else(|| painter.picture(outcome, 40)).as_bytes())?)
+        job.run(call, &console, |SolvedRecord { record, solution, .. }| {
+            let picture = match solution {
+                Some(solution) => painter.solved_grid(record.puzzle(), solution),
+                None => painter.picture(record, 40),
+            };
+            Ok(out.write_all(picture.as_bytes())?)
         })?
     } else {
-        job.write(&engine, &console, out.copier(writing)?)?
+        job.write(call, &console, out.writer(writing)?)?
     };
     out.finish()?;
     console.clear_bar();
     if !single {
-        console.say(Painter { colour: false }.summary(&summary).trim_end());
+        console
+            .say(Painter { colour: false }.summary(&summary, Strategy::Rayon, console.elapsed()).trim_end());
     }
-    Ok(summary.counts.failed() == 0)
+    Ok(summary.passed())
 }

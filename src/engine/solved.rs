@@ -1,14 +1,8 @@
-use super::Answers;
+use super::SolveResults;
 use crate::check::Status;
-use crate::grid::{Grid, Shape};
+use crate::model::{Grid, Puzzles};
 
 /// The result of solving one puzzle.
-///
-/// ```
-/// let solved = ninefold::solve(&"11.. .... .... ....".parse()?)?;
-/// assert_eq!((solved.status(), solved.solution()), (ninefold::Status::Conflict, None));
-/// # Ok::<(), ninefold::Error>(())
-/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Solved {
     status: Status,
@@ -16,27 +10,18 @@ pub struct Solved {
 }
 
 impl Solved {
-    pub(super) fn of(answers: &Answers, shape: Shape, index: usize) -> Self {
-        let solution = answers.solution(index).map(|cells| Grid::trusted(shape, cells));
-        Self { status: answers.rulings.statuses[index], solution }
+    pub(crate) fn of(results: &SolveResults, puzzles: Puzzles<'_>, index: usize) -> Self {
+        let solution =
+            results.solution(index).map(|cells| Grid::of_puzzle(Puzzles::new(puzzles.rules, cells)));
+        Self { status: results.verdicts.statuses[index], solution }
     }
 
     /// [`Status::Valid`], or why there is no solution to give.
-    ///
-    /// ```
-    /// assert_eq!(ninefold::solve(&"123. ...4 .... ....".parse()?)?.status(), ninefold::Status::Unsolvable);
-    /// # Ok::<(), ninefold::Error>(())
-    /// ```
     pub fn status(&self) -> Status {
         self.status
     }
 
-    /// The solution, if the status is [`Status::Valid`].
-    ///
-    /// ```
-    /// assert!(ninefold::solve(&".".repeat(81).parse()?)?.solution().is_some());
-    /// # Ok::<(), ninefold::Error>(())
-    /// ```
+    /// The solution, if the status is [`Status::Valid`]. It has the rules of its puzzle.
     pub fn solution(&self) -> Option<&Grid> {
         self.solution.as_ref()
     }

@@ -120,7 +120,7 @@ impl Format {
         let format = Self::for_extension(&inner)?;
         if inner.is_empty() || format.is_binary() {
             return Err(Error::invalid(format_args!(
-                "put a text extension before .{0}, as in .csv.{0}, or choose a format with --to",
+                "put a text extension before .{0}, as in .csv.{0}, or choose a format with `to`",
                 extension(path)
             )));
         }
@@ -138,7 +138,7 @@ impl Format {
             "parquet" | "pq" => Ok(Self::Parquet),
             "arrow" | "feather" => Ok(Self::Arrow),
             _ if NOT_WRITTEN.contains(&extension) => Err(Error::invalid(format_args!(
-                "there is no writer for .{extension} files; choose a format with --to"
+                "there is no writer for .{extension} files; choose a format with `to`"
             ))),
             _ => Ok(Self::Line),
         }

@@ -7,7 +7,7 @@ use encoding_rs::Encoding;
 use super::Format;
 use super::limits::UnpackLimit;
 use crate::error::{Error, Result};
-use crate::grid::Shape;
+use crate::model::{Rule, Shape};
 use crate::simd::Level;
 use crate::words::quoted;
 
@@ -63,6 +63,8 @@ pub(crate) struct ReadOptions {
     pub strict: bool,
     /// Read the subfolders of a folder too.
     pub recursive: bool,
+    /// Added to every record.
+    pub rules: Vec<Rule>,
     pub keep: Keep,
     /// Do not read claimed solutions, so that a damaged one does no harm.
     pub ignore_solutions: bool,
@@ -94,6 +96,7 @@ impl Default for ReadOptions {
             encoding: None,
             strict: false,
             recursive: false,
+            rules: Vec::new(),
             keep: Keep::Grids,
             ignore_solutions: false,
             answers: false,
@@ -119,30 +122,30 @@ impl ReadOptions {
         self.size == Some(Size::Mixed)
     }
 
-    /// The shape that `--size`, `--box` or `--symbols` fix, if they agree.
+    /// The shape that `size`, `boxes` or `symbols` fix, if they agree.
     pub fn fixed_shape(&self) -> Result<Option<Shape>> {
         let mut sides = Vec::new();
         if let Some(Size::Side(side)) = self.size {
-            sides.push(("--size", side));
+            sides.push(("`size`", side));
         }
         if let Some(boxes) = self.boxes {
-            sides.push(("--box", boxes.side()));
+            sides.push(("`box`", boxes.side()));
         }
         if let Some(symbols) = &self.symbols {
-            sides.push(("--symbols", symbols.chars().count()));
+            sides.push(("`symbols`", symbols.chars().count()));
         }
-        let Some(&(flag, side)) = sides.first() else { return Ok(None) };
+        let Some(&(setting, side)) = sides.first() else { return Ok(None) };
         if self.is_mixed() {
-            return Err(Error::invalid(format_args!("{flag} gives side {side}, but --size is mixed")));
+            return Err(Error::invalid(format_args!("{setting} gives side {side}, but `size` is mixed")));
         }
-        if let Some((other_flag, other_side)) = sides.iter().find(|(_, other)| *other != side) {
+        if let Some((other_setting, other_side)) = sides.iter().find(|(_, other)| *other != side) {
             return Err(Error::invalid(format_args!(
-                "{flag} gives side {side}, but {other_flag} gives {other_side}"
+                "{setting} gives side {side}, but {other_setting} gives {other_side}"
             )));
         }
         match self.boxes {
             Some(boxes) => Ok(Some(boxes)),
-            None => Shape::new(side).map(Some).map_err(|error| error.at(flag)),
+            None => Shape::new(side).map(Some).map_err(|error| error.about(setting)),
         }
     }
 
@@ -166,12 +169,12 @@ impl ReadOptions {
         Self { unpack_limit: UnpackLimit::new(bytes), ..self }
     }
 
-    /// A flag that names a column, if one is given.
-    pub fn column_flag(&self) -> Option<&'static str> {
+    /// The setting that names a column, if one is given.
+    pub fn column_setting(&self) -> Option<&'static str> {
         match (&self.puzzle_column, &self.solution_column) {
-            (Some(_), _) => Some("--puzzle-column"),
-            (None, Some(_)) if self.answers => Some("--answer-column"),
-            (None, Some(_)) => Some("--solution-column"),
+            (Some(_), _) => Some("`puzzle_column`"),
+            (None, Some(_)) if self.answers => Some("`answer_column`"),
+            (None, Some(_)) => Some("`solution_column`"),
             (None, None) => None,
         }
     }

@@ -1,30 +1,46 @@
 //! Takes clues away in random order, each if the solution stays the only one.
 //!
-//! Many puzzles are dug in step, so that their questions fill the lanes of the solver.
-
-use std::time::Duration;
-
-use fastrand::Rng;
+//! Many puzzles are dug in step, so that their searches fill the lanes of the solver.
 
 use super::shortcuts::Shortcuts;
-use super::{Made, Recipe, Symmetry};
+use super::{Generated, Generator, Symmetry};
+use crate::cancel::Cancel;
 use crate::error::Result;
-use crate::grid::{Grids, Shape};
+use crate::kernel::Kernel;
+use crate::logic::{self, Difficulty};
+use crate::model::{Givens, Mask, Puzzles, Shape, all_digits, digit_mask, fixed_digit};
+use crate::random::Rng;
 use crate::simd::Level;
-use crate::solve::logic::{self, Difficulty};
-use crate::solve::{self, Budget, Cancel, Goal};
-use crate::symmetry::shuffled;
+use crate::solve::{Budget, Goal, Search};
 
+/// One puzzle that is being dug.
 struct Dig {
-    made: Made,
+    made: Generated,
     /// The cells still to try; of two partners, only the first.
     untried: Vec<usize>,
     shortcuts: Option<Shortcuts>,
 }
 
+/// Whether a cell's clue, and its partner's, can go from one of the puzzles.
+struct Question {
+    dig: usize,
+    positions: [usize; 2],
+}
+
 impl Dig {
-    /// Settles what needs no search, and returns the next cell that does.
-    fn next_question(&mut self) -> Option<usize> {
+    fn new(generator: &Generator, made: Generated, mut rng: Rng, level: Level) -> Self {
+        let side = generator.rules.shape().side();
+        let mut untried = rng.permutation(side * side);
+        untried.retain(|&position| position <= generator.symmetry.partner(side, position));
+        // The scalar level stays plain, as the reference for the shortcuts too.
+        let has_shortcuts = matches!(Kernel::pick(&generator.rules, level), Kernel::Vector(_))
+            && generator.rules.shape() == Shape::CLASSIC
+            && generator.symmetry == Symmetry::None;
+        Self { untried, shortcuts: has_shortcuts.then(|| Shortcuts::new(&made.solution)), made }
+    }
+
+    /// Settles the cells that need no search, and returns the next one that does.
+    fn next_to_search(&mut self) -> Option<usize> {
         loop {
             let position = self.untried.pop()?;
             match self.shortcuts.as_ref().and_then(|shortcuts| shortcuts.is_needed(position)) {
@@ -36,72 +52,88 @@ impl Dig {
     }
 
     fn remove(&mut self, positions: [usize; 2]) {
-        positions.iter().for_each(|&position| self.made.puzzle[position] = 0);
-        self.shortcuts.iter_mut().for_each(|shortcuts| shortcuts.remove(positions[0]));
+        for position in positions {
+            self.made.puzzle[position] = 0;
+        }
+        if let Some(shortcuts) = &mut self.shortcuts {
+            shortcuts.remove(positions[0]);
+        }
     }
 }
 
 pub(super) fn dig(
-    recipe: &Recipe,
-    candidates: Vec<(Made, Rng)>,
+    generator: &Generator,
+    candidates: Vec<(Generated, Rng)>,
     level: Level,
     cancel: &Cancel,
-) -> Result<Vec<Made>> {
-    let (shape, size) = (recipe.shape, recipe.shape.cell_count());
-    let group = |position| [position, recipe.symmetry.partner(shape.side(), position)];
-    // The scalar level stays plain, as the reference for the shortcuts too.
-    let lone_classic =
-        shape == Shape::CLASSIC && recipe.symmetry == Symmetry::None && !matches!(level, Level::Scalar);
-    let begin = |(made, mut rng): (Made, Rng)| {
-        let mut untried = shuffled(&mut rng, size);
-        untried.retain(|&position| position <= group(position)[1]);
-        Dig { untried, shortcuts: lone_classic.then(|| Shortcuts::new(&made.solution)), made }
-    };
-    let mut digs: Vec<Dig> = candidates.into_iter().map(begin).collect();
-    // A budget would make the output depend on the machine.
-    let budget = Budget { timeout: Duration::MAX, cancel: cancel.clone() };
-    let (mut asked, mut cells, mut barred) = (Vec::new(), Vec::new(), Vec::new());
+) -> Result<Vec<Generated>> {
+    let shape = generator.rules.shape();
+    let mut digs: Vec<Dig> =
+        candidates.into_iter().map(|(made, rng)| Dig::new(generator, made, rng, level)).collect();
+    let mut questions = Vec::new();
+    // The candidates of the puzzle of each question.
+    let mut masks: Vec<Mask> = vec![0; digs.len() * shape.cell_count()];
     loop {
-        asked.clear();
-        cells.clear();
-        barred.clear();
-        for (number, dig) in digs.iter_mut().enumerate() {
-            if let Some(position) = dig.next_question() {
-                let start = cells.len();
-                cells.extend_from_slice(&dig.made.puzzle);
-                group(position).iter().for_each(|position| cells[start + position] = 0);
-                asked.push((number, position));
-                barred.push((position, dig.made.solution[position]));
-            }
+        questions.clear();
+        for (index, dig) in digs.iter_mut().enumerate() {
+            let Some(position) = dig.next_to_search() else { continue };
+            let question = Question {
+                dig: index,
+                positions: [position, generator.symmetry.partner(shape.side(), position)],
+            };
+            let own_masks = &mut masks[questions.len() * shape.cell_count()..][..shape.cell_count()];
+            write_question(generator, &dig.made, &question, own_masks);
+            questions.push(question);
         }
-        if asked.is_empty() {
+        if questions.is_empty() {
             return Ok(digs.into_iter().map(|dig| dig.made).collect());
         }
-        let puzzles = Grids::new(shape, &cells);
-        let still_unique: Vec<bool> = if recipe.difficulty.is_some() && shape != Shape::CLASSIC {
-            // Large minimal puzzles are hardly ever easy, so digging stops where singles do.
-            puzzles
-                .chunks(1)
-                .map(|puzzle| logic::difficulty(puzzle, Difficulty::Easy) == Difficulty::Easy)
-                .collect()
-        } else {
-            // With one clue gone, a second solution must differ in that very cell.
-            let (barred, known) =
-                if recipe.symmetry == Symmetry::None { (&barred[..], 0) } else { (&[][..], 1) };
-            let all: Vec<usize> = (0..asked.len()).collect();
-            let searches = solve::search_barred(
-                level,
-                puzzles,
-                &all,
-                barred,
-                Goal { limit: known + 1, keep: 0 },
-                &budget,
-            );
-            all.iter().map(|&index| searches.count(index) == Some(known)).collect()
-        };
+        let answers = can_go(generator, &masks[..questions.len() * shape.cell_count()], level, cancel);
         cancel.check()?;
-        for (&(number, position), _) in asked.iter().zip(still_unique).filter(|(_, unique)| *unique) {
-            digs[number].remove(group(position));
+        for (question, can_go) in questions.iter().zip(answers) {
+            if can_go {
+                digs[question.dig].remove(question.positions);
+            }
         }
     }
+}
+
+/// Large minimal puzzles are hardly ever easy, so for those digging stops where singles do.
+fn digs_by_singles(generator: &Generator) -> bool {
+    generator.difficulty.is_some() && generator.rules.shape() != Shape::CLASSIC
+}
+
+/// With one clue gone, a second solution must differ in that very cell, so the known digit is left out there.
+fn leaves_out_known_solution(generator: &Generator) -> bool {
+    generator.symmetry == Symmetry::None && !digs_by_singles(generator)
+}
+
+fn write_question(generator: &Generator, made: &Generated, question: &Question, masks: &mut [Mask]) {
+    let shape = generator.rules.shape();
+    Givens::Digits(&made.puzzle).write_candidates(shape, 0, masks);
+    for position in question.positions {
+        masks[position] = all_digits(shape.side());
+        if leaves_out_known_solution(generator) {
+            masks[position] &= !digit_mask(made.solution[position]);
+        }
+    }
+}
+
+fn can_go(generator: &Generator, masks: &[Mask], level: Level, cancel: &Cancel) -> Vec<bool> {
+    let rules = &generator.rules;
+    let puzzles = masks.chunks(rules.shape().cell_count());
+    if digs_by_singles(generator) {
+        let is_easy = |masks: &[Mask]| {
+            let clues: Vec<u8> = masks.iter().map(|&mask| fixed_digit(mask)).collect();
+            logic::difficulty(Puzzles::new(rules, &clues), Difficulty::Easy) == Difficulty::Easy
+        };
+        return puzzles.map(is_easy).collect();
+    }
+    let known_solutions = u64::from(!leaves_out_known_solution(generator));
+    let all: Vec<usize> = (0..puzzles.len()).collect();
+    let goal = Goal { limit: known_solutions + 1, keep: 0 };
+    // A budget would make the output depend on the machine.
+    let results = Search { rules, givens: Givens::Masks(masks), goal, budget: Budget::unlimited(cancel) }
+        .run(level, &all);
+    all.iter().map(|&index| results.count(index) == Some(known_solutions)).collect()
 }

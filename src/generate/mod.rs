@@ -11,13 +11,13 @@ mod tests;
 
 use std::ops::Range;
 
-use fastrand::Rng;
-
+use crate::cancel::Cancel;
 use crate::error::{Error, Result};
-use crate::grid::{Grids, Shape};
+use crate::logic::{self, Difficulty};
+use crate::model::{Puzzles, Rules};
+use crate::random::{Rng, random_seed};
 use crate::simd::Level;
-use crate::solve::Cancel;
-use crate::solve::logic::{self, Difficulty};
+use crate::solve::Budget;
 use crate::words::{grouped, named_enum};
 
 const MAX_SIDE: usize = 16;
@@ -25,11 +25,15 @@ const MAX_SIDE: usize = 16;
 named_enum! {
     /// The symmetry of the clues' places.
     #[derive(Default)]
-    pub(crate) enum Symmetry {
+    pub enum Symmetry {
+        /// The clues may stand anywhere.
         #[default]
         None = "none",
+        /// A half turn keeps their places.
         Rotational = "rotational",
+        /// The left half mirrors the right.
         Mirror = "mirror",
+        /// They are mirrored in the diagonal from the top left.
         Diagonal = "diagonal",
     }
 }
@@ -37,45 +41,84 @@ named_enum! {
 impl Symmetry {
     /// The cell whose clue stays or goes together with this one's.
     fn partner(self, side: usize, position: usize) -> usize {
+        let (row, column) = (position / side, position % side);
         match self {
             Self::None => position,
             Self::Rotational => side * side - 1 - position,
-            Self::Mirror => position / side * side + side - 1 - position % side,
-            Self::Diagonal => position % side * side + position / side,
+            Self::Mirror => row * side + (side - 1 - column),
+            Self::Diagonal => column * side + row,
         }
     }
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Recipe {
-    pub shape: Shape,
-    pub seed: u64,
+/// What [`Engine::generate`](crate::Engine::generate) is to make. A seed gives the same grids as in the command.
+///
+/// ```
+/// use ninefold::{Difficulty, Engine, Expect, Generator, Rules, Shape};
+/// let generator = Generator::new(&Rules::classic(Shape::CLASSIC)).seed(7).difficulty(Difficulty::Easy);
+/// for (puzzle, solution) in Engine::default().generate(&generator, 3)? {
+///     assert_eq!(ninefold::solve(&puzzle)?.solution(), Some(&solution));
+/// }
+/// # Ok::<(), ninefold::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Generator {
+    pub(crate) rules: Rules,
+    pub(crate) seed: u64,
     /// Complete grids instead of puzzles.
-    pub solved: bool,
+    pub(crate) solved: bool,
     /// The top left digit of the complete grid.
-    pub first_cell: Option<u8>,
-    pub difficulty: Option<Difficulty>,
-    pub symmetry: Symmetry,
+    pub(crate) first_cell: Option<u8>,
+    pub(crate) difficulty: Option<Difficulty>,
+    pub(crate) symmetry: Symmetry,
+    /// The share of complete grids to break.
+    pub(crate) faulty: f64,
 }
 
-pub(crate) struct Made {
+pub(crate) struct Generated {
     pub puzzle: Vec<u8>,
     pub solution: Vec<u8>,
 }
 
-/// A seed small enough for every JSON reader to keep exactly.
-pub(crate) fn random_seed() -> u64 {
-    fastrand::u64(..1 << 53)
-}
+impl Generator {
+    /// For puzzles of side 4 to 16 with no clue to spare, from a random seed.
+    pub fn new(rules: &Rules) -> Self {
+        Self {
+            rules: rules.clone(),
+            seed: random_seed(),
+            solved: false,
+            first_cell: None,
+            difficulty: None,
+            symmetry: Symmetry::None,
+            faulty: 0.0,
+        }
+    }
 
-impl Recipe {
-    pub fn puzzles(shape: Shape, seed: u64) -> Self {
-        Self { shape, seed, solved: false, first_cell: None, difficulty: None, symmetry: Symmetry::None }
+    /// One seed gives one output, in every release.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Makes complete grids, so that each puzzle is its own solution.
+    pub fn solved(self) -> Self {
+        Self { solved: true, ..self }
+    }
+
+    /// The techniques that a puzzle needs. Above [`Difficulty::Easy`], the side must be 9.
+    pub fn difficulty(self, difficulty: Difficulty) -> Self {
+        Self { difficulty: Some(difficulty), ..self }
+    }
+
+    /// The symmetry of the clues' places.
+    pub fn symmetry(self, symmetry: Symmetry) -> Self {
+        Self { symmetry, ..self }
     }
 
     /// Refuses what cannot be made.
-    pub fn require_possible(&self, count: u64) -> Result<()> {
-        let (shape, side) = (self.shape, self.shape.side());
+    pub(crate) fn require_possible(&self, count: u64, level: Level, budget: Budget<'_>) -> Result<()> {
+        let shape = self.rules.shape();
+        let side = shape.side();
         if side > MAX_SIDE {
             return Err(Error::limit(format_args!("generating takes sides up to {MAX_SIDE}")));
         }
@@ -85,49 +128,60 @@ impl Recipe {
         if self.solved && (self.difficulty.is_some() || self.symmetry != Symmetry::None) {
             return Err(Error::invalid("a complete grid has no difficulty and no symmetry"));
         }
-        if let Some(level) = self.difficulty.filter(|&level| level > Difficulty::Easy && side != 9) {
-            return Err(Error::invalid(format_args!(
-                "{level} puzzles are offered for side 9 alone, not for {shape}"
-            )));
-        }
-        let existing =
-            [(4, 288), (6, 28_200_960)].into_iter().find(|&(known, _)| known == side && self.solved);
-        // The number of minimal 4×4 puzzles.
-        let minimal =
-            (side == 4 && !self.solved && self.difficulty.is_none() && self.symmetry == Symmetry::None)
-                .then_some((4, 85_632));
-        match existing
-            .or(minimal)
-            .map(|(_, all)| if self.first_cell.is_some() { all / side as u64 } else { all })
-        {
-            Some(existing) if count > existing => {
-                Err(Error::invalid(format_args!("only {} such {shape} grids exist", grouped(existing))))
+        if let Some(difficulty) = self.difficulty {
+            logic::require_classic(&self.rules)?;
+            if difficulty > Difficulty::Easy && side != 9 {
+                return Err(Error::invalid(format_args!(
+                    "{difficulty} puzzles are offered for side 9 alone, not for {shape}"
+                )));
             }
-            _ => Ok(()),
         }
+        if let Some(existing) = self.number_that_exist().filter(|&existing| count > existing) {
+            return Err(Error::invalid(format_args!("only {} such {shape} grids exist", grouped(existing))));
+        }
+        if !(0.0..=1.0).contains(&self.faulty) || self.faulty > 0.0 && !self.solved {
+            return Err(Error::invalid("the faulty share goes from 0 to 1, and is for complete grids"));
+        }
+        fill::require_a_grid(self, level, budget)
+    }
+
+    /// Where it is known, and small enough to be asked for.
+    fn number_that_exist(&self) -> Option<u64> {
+        let side = self.rules.shape().side();
+        let is_minimal = self.difficulty.is_none() && self.symmetry == Symmetry::None;
+        let all = match side {
+            _ if !self.rules.is_classic() => return None,
+            4 if self.solved => 288,
+            6 if self.solved => 28_200_960,
+            4 if is_minimal => 85_632,
+            _ => return None,
+        };
+        Some(if self.first_cell.is_some() { all / side as u64 } else { all })
     }
 
     /// Random numbers for one purpose. Neighbouring seeds and numbers are scrambled apart.
-    pub fn rng(&self, number: u64) -> Rng {
+    pub(crate) fn rng(&self, number: u64) -> Rng {
         let mut by_seed = Rng::with_seed(self.seed);
-        Rng::with_seed(Rng::with_seed(by_seed.u64(..) ^ number).u64(..) ^ by_seed.u64(..))
+        let by_number = Rng::with_seed(by_seed.next_u64() ^ number).next_u64();
+        Rng::with_seed(by_number ^ by_seed.next_u64())
     }
 
     /// The candidates with these numbers, less those of another difficulty.
-    pub fn make(&self, numbers: Range<u64>, level: Level, cancel: &Cancel) -> Result<Vec<Made>> {
-        let start = |number| {
+    pub(crate) fn make(&self, numbers: Range<u64>, level: Level, cancel: &Cancel) -> Result<Vec<Generated>> {
+        let mut candidates = Vec::new();
+        for number in numbers {
             let mut rng = self.rng(number);
-            let solution = fill::complete_grid(self.shape, self.first_cell, &mut rng);
-            (Made { puzzle: solution.clone(), solution }, rng)
-        };
-        let candidates: Vec<(Made, Rng)> = numbers.map(start).collect();
+            let solution = fill::complete_grid(self, &mut rng, cancel)?;
+            candidates.push((Generated { puzzle: solution.clone(), solution }, rng));
+        }
         if self.solved {
             return Ok(candidates.into_iter().map(|(made, _)| made).collect());
         }
-        let mut made = dig::dig(self, candidates, level, cancel)?;
+        let mut puzzles = dig::dig(self, candidates, level, cancel)?;
         if let Some(wanted) = self.difficulty {
-            made.retain(|made| logic::difficulty(Grids::new(self.shape, &made.puzzle), wanted) == wanted);
+            puzzles
+                .retain(|made| logic::difficulty(Puzzles::new(&self.rules, &made.puzzle), wanted) == wanted);
         }
-        Ok(made)
+        Ok(puzzles)
     }
 }

@@ -2,7 +2,8 @@
 
 use std::sync::LazyLock;
 
-use crate::grid::Shape;
+use crate::model::Shape;
+use crate::simd::ones;
 
 /// One bit a cell.
 type Cells = u128;
@@ -16,9 +17,11 @@ struct Tables {
 
 static TABLES: LazyLock<Tables> = LazyLock::new(|| {
     let shape = Shape::CLASSIC;
-    let units = std::array::from_fn(|unit| shape.unit(unit).positions(shape).map(|at| 1 << at).sum());
+    let units: [Cells; 27] =
+        std::array::from_fn(|unit| shape.unit(unit).positions(shape).map(|at| 1 << at).sum());
     let units_of: [[usize; 3]; 81] = std::array::from_fn(|at| shape.units_of(at));
-    Tables { around: units_of.map(|own| own.iter().fold(0, |all, &unit| all | units[unit])), units, units_of }
+    let around = units_of.map(|[row, column, in_box]| units[row] | units[column] | units[in_box]);
+    Tables { units, units_of, around }
 });
 
 pub(super) struct Shortcuts {
@@ -35,10 +38,13 @@ pub(super) struct Shortcuts {
 
 impl Shortcuts {
     pub fn new(solution: &[u8]) -> Self {
-        let (tables, digits) = (&*TABLES, std::array::from_fn(|at| solution[at] - 1));
+        let tables = &*TABLES;
+        let digits: [u8; 81] = std::array::from_fn(|at| solution[at] - 1);
         let mut homes = [[0; 27]; 9];
         for (at, &digit) in digits.iter().enumerate() {
-            tables.units_of[at].iter().for_each(|&unit| homes[usize::from(digit)][unit] = at as u8);
+            for unit in tables.units_of[at] {
+                homes[usize::from(digit)][unit] = at as u8;
+            }
         }
         Self { tables, digits, homes, clues: (1 << 81) - 1, is_clue: [true; 81], given: [0x1ff; 27] }
     }
@@ -46,9 +52,9 @@ impl Shortcuts {
     pub fn remove(&mut self, position: usize) {
         self.clues &= !(1 << position);
         self.is_clue[position] = false;
-        self.tables.units_of[position]
-            .iter()
-            .for_each(|&unit| self.given[unit] &= !(1 << self.digits[position]));
+        for unit in self.tables.units_of[position] {
+            self.given[unit] &= !(1 << self.digits[position]);
+        }
     }
 
     /// Whether the puzzle has a second solution without this clue, if that is plain to see.
@@ -59,58 +65,75 @@ impl Shortcuts {
         (self.digits_can_swap(position) || self.lines_can_swap(position)).then_some(true)
     }
 
+    /// The digits of the clues in a cell's row, column and box.
+    fn given_around(&self, position: usize) -> u16 {
+        let [row, column, in_box] = self.tables.units_of[position];
+        self.given[row] | self.given[column] | self.given[in_box]
+    }
+
     /// Whether the other clues give this one as a naked or a hidden single.
     fn is_single(&self, position: usize) -> bool {
-        let units = self.tables.units_of[position];
-        if units.iter().fold(0, |seen, &unit| seen | self.given[unit]) == 0x1ff {
+        if self.given_around(position) == 0x1ff {
             return true;
         }
+        // The cells where its digit cannot go. No branch is taken, as it would often be mispredicted.
         let mut closed = self.clues;
-        for home in self.homes[usize::from(self.digits[position])][..9].iter().map(|&home| usize::from(home))
-        {
-            closed |= self.tables.around[home]
-                & Cells::from(self.is_clue[home] & (home != position)).wrapping_neg();
+        for &home in &self.homes[usize::from(self.digits[position])][..9] {
+            let home = usize::from(home);
+            let all_if_other_clue = Cells::from(self.is_clue[home] & (home != position)).wrapping_neg();
+            closed |= self.tables.around[home] & all_if_other_clue;
         }
-        units.iter().fold(false, |single, &unit| single | (self.tables.units[unit] & !closed == 0))
+        let [row, column, in_box] =
+            self.tables.units_of[position].map(|unit| self.tables.units[unit] & !closed == 0);
+        row | column | in_box
     }
 
     /// Whether its digit and another can change places in a closed set of cells with no other clue.
     fn digits_can_swap(&self, position: usize) -> bool {
-        let own = usize::from(self.digits[position]);
         // A digit given in one of the cell's units is no partner, which rules out most at once.
-        let seen = self.tables.units_of[position].iter().fold(0, |seen, &unit| seen | self.given[unit]);
-        crate::simd::ones(u32::from(!seen & 0x1ff)).any(|other| {
-            let (mut reached, mut waiting): (Cells, Cells) = (1 << position, 1 << position);
-            while waiting != 0 {
-                let at = waiting.trailing_zeros() as usize;
-                let homes = &self.homes[own + other - usize::from(self.digits[at])];
-                let found =
-                    self.tables.units_of[at].iter().fold(0, |found: Cells, &unit| found | 1 << homes[unit])
-                        & !reached;
-                if found & self.clues != 0 {
-                    return false;
-                }
-                (reached, waiting) = (reached | found, waiting & (waiting - 1) | found);
+        let partners = u32::from(!self.given_around(position) & 0x1ff);
+        ones(partners).any(|partner| self.can_swap_with(position, partner))
+    }
+
+    fn can_swap_with(&self, position: usize, partner: usize) -> bool {
+        let own = usize::from(self.digits[position]);
+        let mut reached: Cells = 1 << position;
+        let mut waiting = reached;
+        while waiting != 0 {
+            let at = waiting.trailing_zeros() as usize;
+            let other_digit = own + partner - usize::from(self.digits[at]);
+            let mut found: Cells = 0;
+            for unit in self.tables.units_of[at] {
+                found |= 1 << self.homes[other_digit][unit];
             }
-            true
-        })
+            found &= !reached;
+            if found & self.clues != 0 {
+                return false;
+            }
+            reached |= found;
+            waiting = waiting & (waiting - 1) | found;
+        }
+        true
     }
 
     /// Whether its row or column can trade a cycle of digits, with no other clue, with another of its chute.
     fn lines_can_swap(&self, position: usize) -> bool {
         let [row, column, _] = self.tables.units_of[position];
-        [(row, 9), (column, 1)].into_iter().any(|(line, stride)| {
-            [1, 2].into_iter().any(|step| {
-                let across = |at: usize| at + (line + step) % 3 * stride - line % 3 * stride;
-                let mut at = position;
-                while !self.is_clue[across(at)] {
-                    at = usize::from(self.homes[usize::from(self.digits[across(at)])][line]);
-                    if self.is_clue[at] {
-                        return at == position;
-                    }
-                }
-                false
-            })
-        })
+        let trades = [(row, 9, 1), (row, 9, 2), (column, 1, 1), (column, 1, 2)];
+        trades.into_iter().any(|(line, stride, step)| self.can_trade(position, line, stride, step))
+    }
+
+    /// The other line is `step` lines on within the chute, and `stride` is the distance between two lines.
+    fn can_trade(&self, position: usize, line: usize, stride: usize, step: usize) -> bool {
+        let across = |at: usize| at + (line + step) % 3 * stride - line % 3 * stride;
+        let mut at = position;
+        while !self.is_clue[across(at)] {
+            let incoming_digit = usize::from(self.digits[across(at)]);
+            at = usize::from(self.homes[incoming_digit][line]);
+            if self.is_clue[at] {
+                return at == position;
+            }
+        }
+        false
     }
 }

@@ -1,69 +1,87 @@
 //! The `check` job.
 
 use std::sync::Arc;
-use std::time::Instant;
 
-use super::{NoteLog, Observer, Outcome, Summary, feed};
-use crate::check::{Counts, Expect, Rulings, Status, is_consistent};
-use crate::engine::{Engine, Judged};
-use crate::error::{Error, Result};
+use super::{CheckedRecord, Counts, Flow, NoteLog, Observer, Summary, deliver_each, feed};
+use crate::check::{Expect, Status, Verdicts, has_no_repeat};
+use crate::engine::Call;
+use crate::error::Result;
 use crate::formats::{FileInfo, Piece, Reader, Records};
-use crate::grid::{Grid, UnitKind};
-use crate::parallel::{Span, Strategy};
+use crate::model::{Rules, UnitKind};
+use crate::parallel::Strategy;
 
-pub(crate) struct Check {
+pub(crate) struct CheckJob {
     reader: Reader,
     expect: Expect,
     /// The inputs hold one record in all.
     pub single: bool,
 }
 
-impl Check {
+impl CheckJob {
     pub fn prepare(reader: Reader, expect: Expect) -> Result<Self> {
         let mut reader = reader.for_searching(expect.search_limit().is_some());
         Ok(Self { single: reader.chunks.holds_one_record()?, reader, expect })
     }
 
-    /// Checks the first grid once to wake the threads, then again with the clock running.
-    pub fn trace(&mut self, engine: &Engine) -> Result<Vec<Span>> {
-        let grid = self.reader.chunks.look_ahead()?.find_map(first_judged_grid).ok_or_else(|| {
-            Error::invalid("--trace found only malformed records; run without it to see why")
-        })?;
-        let strategy = engine.started(engine.strategy.resolve(true), grid.shape())?;
-        strategy.scan(grid.view())?;
-        strategy.trace(grid.view())
+    pub fn strategy(&self, call: Call<'_>) -> Strategy {
+        call.engine.strategy.resolve(self.single)
+    }
+
+    /// Times each thread's part in checking the first record that is a grid.
+    #[cfg(feature = "cli")]
+    pub fn trace(&mut self, call: Call<'_>) -> Result<Vec<crate::parallel::ThreadTiming>> {
+        for records in self.reader.chunks.look_ahead()? {
+            if let Some(entry) = (0..records.len()).find_map(|index| records.get(index).ok()) {
+                let (_, timings) =
+                    call.trace(call.engine.strategy.resolve(true), &entry.puzzle, entry.solution.as_ref())?;
+                return Ok(timings);
+            }
+        }
+        Err(crate::Error::invalid(
+            "there are only malformed records, so no threads to time; check them without it to see why",
+        ))
     }
 
     /// Gives `sink` the records that fail, or `all` of them, in input order.
     pub fn run(
         self,
-        engine: &Engine,
+        call: Call<'_>,
         all: bool,
         observer: &dyn Observer,
-        mut sink: impl FnMut(Outcome<'_>) -> Result<()> + Send,
+        mut sink: impl FnMut(CheckedRecord<'_>) -> Flow + Send,
     ) -> Result<Summary> {
-        let (started, strategy) = (Instant::now(), engine.strategy.resolve(self.single));
-        let (mut counts, mut advice) = (Counts::default(), BoxAdvice::default());
-        let log = NoteLog::new(observer);
-        let judge = |records: &Records, judged: &mut Judged| {
-            *judged = engine.judge(strategy, records.entries(), self.expect, 0)?;
-            Ok(())
+        let deliver = |piece: Piece<'_>, verdicts: &Verdicts, (): &()| {
+            deliver_each(CheckedRecord::each(piece, verdicts, all), &mut sink)
         };
-        let reads = feed(self.reader, engine, &log, judge, |piece, judged| {
-            counts.add(&Counts::of(&judged.rulings.statuses));
-            advice.consider(piece, &judged.rulings, &log);
-            Outcome::each(piece, &judged.rulings, all).try_for_each(&mut sink)
-        })?;
-        Ok(Summary { counts, strategy, elapsed: started.elapsed(), reads, notes: log.into_notes() })
+        self.run_pieces(call, observer, |_, _, ()| Ok(()), deliver)
     }
-}
 
-/// Of the first record that is not malformed, the grid that a verdict on the rules is about.
-fn first_judged_grid(records: &Records) -> Option<Grid> {
-    let index = (0..records.len()).find(|&index| records.fault(index).is_none())?;
-    let puzzle = records.grids().get(index);
-    let judged = records.claim(index).filter(|_| is_consistent(records.shape, puzzle)).unwrap_or(puzzle);
-    Some(Grid::trusted(records.shape, judged))
+    /// `prepare` runs on the thread that checked the records, and `deliver` gets its result in input order.
+    pub fn run_pieces<T: Default + Send>(
+        self,
+        call: Call<'_>,
+        observer: &dyn Observer,
+        prepare: impl Fn(&Records, &Verdicts, &mut T) -> Result<()> + Sync,
+        mut deliver: impl FnMut(Piece<'_>, &Verdicts, &T) -> Flow + Send,
+    ) -> Result<Summary> {
+        let strategy = self.strategy(call);
+        let log = NoteLog::new(observer);
+        let mut counts = Counts::default();
+        let mut advice = BoxAdvice::default();
+        let mut was_stopped = false;
+        let check = |records: &Records, (verdicts, prepared): &mut (Verdicts, T)| {
+            *verdicts = call.check(strategy, records.check_input(), self.expect, 0)?.verdicts;
+            prepare(records, verdicts, prepared)
+        };
+        let reads = feed(self.reader, call, &log, check, |piece, (verdicts, prepared)| {
+            counts.add_each(&verdicts.statuses);
+            advice.consider(piece, verdicts, &log);
+            let flow = deliver(piece, verdicts, prepared)?;
+            was_stopped = flow.is_break();
+            Ok(flow)
+        })?;
+        Ok(Summary { was_stopped, ..log.into_summary(counts, reads) })
+    }
 }
 
 /// Points out, once for each file, that boxes of another shape would fit.
@@ -73,23 +91,30 @@ pub(super) struct BoxAdvice {
 }
 
 impl BoxAdvice {
-    pub fn consider(&mut self, piece: Piece<'_>, rulings: &Rulings, observer: &dyn Observer) {
+    const RECORDS_TRIED: usize = 8;
+
+    pub fn consider(&mut self, piece: Piece<'_>, verdicts: &Verdicts, observer: &dyn Observer) {
         let shape = piece.records.shape;
-        let advised = self.last_file.as_ref().is_some_and(|last| Arc::ptr_eq(last, piece.file));
-        if advised || shape.alternatives().next().is_none() {
+        let is_advised = self.last_file.as_ref().is_some_and(|last| Arc::ptr_eq(last, piece.file));
+        if is_advised || shape.alternatives().next().is_none() {
             return;
         }
-        for outcome in
-            Outcome::each(piece, rulings, false).filter(|each| each.status() == Status::Conflict).take(8)
-        {
-            let verdict = outcome.verdict();
-            let only_boxes =
-                verdict.conflicts().iter().all(|conflict| conflict.unit().kind() == UnitKind::Box);
-            let fits = |other: &_| only_boxes && is_consistent(*other, outcome.grid(verdict.part()));
-            if let Some(other) = shape.alternatives().find(fits) {
-                let (place, ours, theirs) = (piece.place(outcome.index), shape.box_name(), other.box_name());
+        let clashing =
+            CheckedRecord::each(piece, verdicts, false).filter(|record| record.status() == Status::Conflict);
+        for record in clashing.take(Self::RECORDS_TRIED) {
+            let verdict = record.verdict();
+            let kinds: Vec<UnitKind> =
+                verdict.conflicts().iter().map(|conflict| conflict.unit().kind()).collect();
+            if kinds.is_empty() || kinds.iter().any(|&kind| kind != UnitKind::Box) {
+                continue;
+            }
+            let grid = record.judged_grid(&verdict);
+            if let Some(other) =
+                shape.alternatives().find(|&other| has_no_repeat(Rules::shared_classic(other), grid))
+            {
+                let (place, ours, theirs) = (piece.place(record.index), shape.box_name(), other.box_name());
                 observer.note(&format!(
-                    "{place}: only the {ours} boxes clash; if they are {theirs}, add --box {theirs}"
+                    "{place}: only the {ours} boxes clash; if they are {theirs}, add `box={theirs}`"
                 ));
                 self.last_file = Some(Arc::clone(piece.file));
                 return;
@@ -97,6 +122,3 @@ impl BoxAdvice {
         }
     }
 }
-
-/// The strategy that jobs other than `check` report.
-pub(super) const POOLED: Strategy = Strategy::Rayon;

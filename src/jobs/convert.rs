@@ -1,18 +1,16 @@
 //! The `convert` job, and the writing of records that other jobs share.
 
-use std::time::Instant;
-
-use super::check::POOLED;
-use super::{NoteLog, Observer, Summary, feed};
-use crate::check::{Counts, Status};
-use crate::engine::Engine;
+use super::solve::note_malformed;
+use super::{Counts, GO_ON, NoteLog, Observer, Summary, feed};
+use crate::check::Status;
+use crate::engine::Call;
 use crate::error::Result;
 use crate::formats::write::{Encoded, Encoder, Outgoing, Writer};
 use crate::formats::{Format, Reader, Records};
-use crate::grid::Shape;
+use crate::model::Shape;
 
 /// Writes records, and says once what the format has no room for.
-pub(crate) struct Copier<'a> {
+pub(crate) struct RecordWriter<'a> {
     pub encoder: Encoder,
     writer: Box<dyn Writer + 'a>,
     /// The first record's shape, and whether it has a solution.
@@ -20,7 +18,7 @@ pub(crate) struct Copier<'a> {
     noted: Vec<String>,
 }
 
-impl<'a> Copier<'a> {
+impl<'a> RecordWriter<'a> {
     pub fn new(writer: Box<dyn Writer + 'a>, encoder: Encoder) -> Self {
         Self { encoder, writer, first: None, noted: Vec::new() }
     }
@@ -29,7 +27,7 @@ impl<'a> Copier<'a> {
     pub fn write_results(&mut self, encoded: &Encoded, observer: &dyn Observer) -> Result<()> {
         if let Some(shape) = encoded.shape.filter(|shape| Shape::new(shape.side()).ok() != Some(*shape)) {
             let note =
-                format!("the output does not record its boxes; read it with --box {}", shape.box_name());
+                format!("the output does not record its boxes; read it with `box={}`", shape.box_name());
             self.note_once(note, observer);
         }
         self.writer.write(encoded)
@@ -44,7 +42,7 @@ impl<'a> Copier<'a> {
         if let Some(shape) = encoded.shape {
             let (first_shape, first_is_paired) = *self.first.get_or_insert((shape, encoded.solutions > 0));
             if shape != first_shape {
-                self.note_once("the output mixes sizes; read it with --size mixed".to_owned(), observer);
+                self.note_once("the output mixes sizes; read it with `size=mixed`".to_owned(), observer);
             }
             let expected = if first_is_paired { encoded.count } else { 0 };
             if encoded.solutions != expected && format.has_solutions() {
@@ -81,23 +79,22 @@ impl<'a> Copier<'a> {
 /// Malformed records are reported and left out. The rest count as valid, as no rule is checked.
 pub(crate) fn run(
     reader: Reader,
-    engine: &Engine,
-    mut copier: Copier<'_>,
+    call: Call<'_>,
+    mut writer: RecordWriter<'_>,
     observer: &dyn Observer,
 ) -> Result<Summary> {
-    let (started, log, encoder) = (Instant::now(), NoteLog::new(observer), copier.encoder);
+    let log = NoteLog::new(observer);
+    let encoder = writer.encoder;
     let mut counts = Counts::default();
     let encode =
         |records: &Records, encoded: &mut Encoded| encoder.encode(&Outgoing::well_formed(records), encoded);
-    let reads = feed(reader, engine, &log, encode, |piece, encoded| {
-        for &index in &piece.records.malformed {
-            let fault = piece.records.fault(index).unwrap_or_default();
-            log.note(&format!("{}: malformed, left out: {fault}", piece.place(index)));
-        }
-        counts.count_many(Status::Malformed, piece.records.malformed.len() as u64);
-        counts.count_many(Status::Valid, encoded.count as u64);
-        copier.write(encoded, &log)
+    let reads = feed(reader, call, &log, encode, |piece, encoded| {
+        note_malformed(piece, "malformed, left out", &log);
+        counts.add(Status::Malformed, piece.records.malformed.len() as u64);
+        counts.add(Status::Valid, encoded.count as u64);
+        writer.write(encoded, &log)?;
+        GO_ON
     })?;
-    copier.finish()?;
-    Ok(Summary { counts, strategy: POOLED, elapsed: started.elapsed(), reads, notes: log.into_notes() })
+    writer.finish()?;
+    Ok(log.into_summary(counts, reads))
 }

@@ -2,16 +2,16 @@
 
 use std::ops::ControlFlow;
 
-use super::Observer;
-use crate::engine::{Engine, Entries};
+use super::{Flow, Observer};
+use crate::engine::{Call, CheckInput};
 use crate::error::Result;
-use crate::formats::{Chunk, DecodedChunk, Piece, Reader, Reads, Records, Scratch};
+use crate::formats::{Chunk, DecodedChunk, Ledger, Piece, Reader, Reads, Records, Scratch};
 use crate::parallel::pipeline;
 
 impl Records {
-    pub(crate) fn entries(&self) -> Entries<'_> {
-        Entries {
-            puzzles: self.grids(),
+    pub(crate) fn check_input(&self) -> CheckInput<'_> {
+        CheckInput {
+            puzzles: self.puzzles(),
             solutions: self.claims(),
             unclaimed: &self.unclaimed,
             malformed: &self.malformed,
@@ -21,7 +21,7 @@ impl Records {
 
 /// A chunk with a result for each of its runs. The pipeline uses it again, so that its buffers stay warm.
 #[derive(Default)]
-struct Worked<T> {
+struct ChunkResults<T> {
     chunk: DecodedChunk,
     results: Vec<T>,
 }
@@ -30,51 +30,66 @@ struct Worked<T> {
 /// result that may have been used before.
 pub(crate) fn feed<T: Default + Send>(
     reader: Reader,
-    engine: &Engine,
+    call: Call<'_>,
     observer: &dyn Observer,
     work: impl Fn(&Records, &mut T) -> Result<()> + Sync,
-    mut deliver: impl FnMut(Piece<'_>, &T) -> Result<()> + Send,
+    mut deliver: impl FnMut(Piece<'_>, &T) -> Flow + Send,
 ) -> Result<Reads> {
     let Reader { mut chunks, mut ledger } = reader;
-    let decode_and_work = |chunk: Chunk, scratch: &mut Scratch, worked: &mut Worked<T>| {
-        chunk.decode(scratch, &mut worked.chunk)?;
-        let runs = worked.chunk.content.runs();
-        if worked.results.len() < runs.len() {
-            worked.results.resize_with(runs.len(), T::default);
+    let decode_and_work = |chunk: Chunk, scratch: &mut Scratch, done: &mut ChunkResults<T>| {
+        chunk.decode(scratch, &mut done.chunk)?;
+        let runs = done.chunk.content.runs();
+        if done.results.len() < runs.len() {
+            done.results.resize_with(runs.len(), T::default);
         }
-        for (records, result) in
-            runs.iter().zip(&mut worked.results).filter(|(records, _)| !records.is_empty())
-        {
-            work(records, result).map_err(|error| error.at(worked.chunk.file_name()))?;
+        for (records, result) in runs.iter().zip(&mut done.results) {
+            if !records.is_empty() {
+                work(records, result).map_err(|error| error.in_file(done.chunk.file_name()))?;
+            }
         }
         Ok(())
     };
-    let mut accept = |worked: &mut Worked<T>| {
-        engine.budget.cancel.check()?;
-        let accepted = ledger.accept(&mut worked.chunk, |piece, run| match run {
-            Some(run) => deliver(piece, &worked.results[run]),
-            None => {
-                let mut result = T::default();
-                work(piece.records, &mut result).map_err(|error| error.at(&piece.file.name))?;
-                deliver(piece, &result)
-            }
-        });
-        ledger.take_notes().iter().for_each(|note| observer.note(note));
-        accepted.map(|()| observer.progress(ledger.records, worked.chunk.position))
-    };
-    pipeline::run(
-        &engine.threads,
-        || chunks.next(),
-        decode_and_work,
-        |worked| {
+    let take_in_order = |done: &mut ChunkResults<T>| {
+        call.cancel.check()?;
+        let flow = accept(&mut ledger, done, &work, &mut deliver);
+        for note in ledger.take_notes() {
+            observer.note(&note);
+        }
+        match flow {
+            Ok(ControlFlow::Continue(())) => observer.progress(ledger.records, done.chunk.position),
             // The other threads may be deep in searches whose results nobody will see.
-            accept(worked).inspect_err(|_| engine.budget.cancel.set()).map(ControlFlow::Continue)
-        },
-    )?;
+            _ => call.cancel.set(),
+        }
+        flow
+    };
+    pipeline::run(&call.engine.threads, || chunks.next(), decode_and_work, take_in_order)?;
     Ok(ledger.reads)
 }
 
-/// For a job that does all its work in order.
-pub(crate) fn no_work(_: &Records, (): &mut ()) -> Result<()> {
-    Ok(())
+fn accept<T: Default>(
+    ledger: &mut Ledger,
+    done: &mut ChunkResults<T>,
+    work: &impl Fn(&Records, &mut T) -> Result<()>,
+    deliver: &mut impl FnMut(Piece<'_>, &T) -> Flow,
+) -> Flow {
+    let mut flow = ControlFlow::Continue(());
+    let accepted = ledger.accept(&mut done.chunk, |piece, run| {
+        if flow.is_break() {
+            return Ok(());
+        }
+        flow = match run {
+            Some(run) => deliver(piece, &done.results[run])?,
+            None => {
+                let mut result = T::default();
+                work(piece.records, &mut result).map_err(|error| error.in_file(&piece.file.name))?;
+                deliver(piece, &result)?
+            }
+        };
+        Ok(())
+    });
+    // A fault after the place where the sink stopped was never reached.
+    if flow.is_continue() {
+        accepted?;
+    }
+    Ok(flow)
 }

@@ -1,4 +1,4 @@
-//! The JSON lines that the command and the service share.
+//! The JSON lines that the command, the service and Python share.
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
@@ -7,16 +7,32 @@ use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Map, Value, json};
 
-use super::solve::Answer;
-use super::{Outcome, Summary, UnitReport, unit_reports};
-use crate::check::{Conflict, Status, Verdict};
+use super::score::{Grade, ScoreTotals};
+use super::solve::SolvedRecord;
+use super::{AuditSummary, CheckedRecord, Finding, Observer, Score, Summary};
+use crate::check::{Conflict, Status, UnitReport, Verdict, Violation, unit_reports};
 use crate::formats::Reads;
 pub(crate) use crate::formats::write::{rows, write_line};
-use crate::grid::{Cell, Shape};
-use crate::solve::logic::Step;
+use crate::logic::Step;
+use crate::model::{Cell, Rules};
+use crate::parallel::Strategy;
+
+pub(crate) type Object = Map<String, Value>;
 
 pub(crate) fn pair(cell: Cell) -> [usize; 2] {
     [cell.row(), cell.column()]
+}
+
+pub(crate) fn pairs(cells: &[Cell]) -> Vec<[usize; 2]> {
+    cells.iter().copied().map(pair).collect()
+}
+
+/// The members of an object, less those that are null.
+pub(crate) fn members(object: Value) -> Object {
+    match object {
+        Value::Object(members) => members.into_iter().filter(|(_, value)| !value.is_null()).collect(),
+        _ => Object::new(),
+    }
 }
 
 #[derive(Serialize)]
@@ -30,8 +46,31 @@ struct ConflictJson {
 
 impl From<&Conflict> for ConflictJson {
     fn from(conflict: &Conflict) -> Self {
-        let (unit, cells) = (conflict.unit(), conflict.cells().iter().copied().map(pair).collect());
-        Self { unit: unit.kind().name(), index: unit.index(), digit: conflict.digit(), cells }
+        let unit = conflict.unit();
+        Self {
+            unit: unit.kind().name(),
+            index: unit.index(),
+            digit: conflict.digit(),
+            cells: pairs(conflict.cells()),
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema), schema(as = Violation))]
+struct ViolationJson {
+    rule: String,
+    cells: Vec<[usize; 2]>,
+    message: String,
+}
+
+impl From<&Violation> for ViolationJson {
+    fn from(violation: &Violation) -> Self {
+        Self {
+            rule: violation.rule().to_owned(),
+            cells: pairs(violation.cells()),
+            message: violation.to_string(),
+        }
     }
 }
 
@@ -51,14 +90,17 @@ fn unit_text(report: &UnitReport) -> Cow<'static, RawValue> {
     type Texts = [[OnceLock<Box<RawValue>>; 10]; 2];
     static KEPT: [[Texts; 9]; 3] =
         [const { [const { [const { [const { OnceLock::new() }; _] }; _] }; _] }; _];
+
     let &UnitReport { unit, ok, blanks } = report;
     let write = || {
         to_raw_value(&UnitJson { unit: unit.kind().name(), index: unit.index(), ok, blanks })
             .unwrap_or_default()
     };
-    let slot =
-        KEPT[unit.kind() as usize].get(unit.index() - 1).and_then(|slots| slots[usize::from(ok)].get(blanks));
-    slot.map_or_else(|| Cow::Owned(write()), |slot| Cow::Borrowed(&**slot.get_or_init(write)))
+    let of_unit = KEPT[unit.kind() as usize].get(unit.index() - 1);
+    match of_unit.and_then(|texts| texts[usize::from(ok)].get(blanks)) {
+        Some(slot) => Cow::Borrowed(&**slot.get_or_init(write)),
+        None => Cow::Owned(write()),
+    }
 }
 
 #[derive(Serialize, Default)]
@@ -72,11 +114,14 @@ pub(crate) struct RecordJson<'a> {
     line: Option<u64>,
     status: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
-    message: Option<&'a str>,
+    message: Option<Cow<'a, str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     part: Option<&'static str>,
+    /// Present with the status `conflict`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    conflicts: Option<Vec<ConflictJson>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    conflicts: Vec<ConflictJson>,
+    violations: Vec<ViolationJson>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     cells: Vec<[usize; 2]>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -90,42 +135,67 @@ pub(crate) struct RecordJson<'a> {
     /// What only one command adds.
     #[serde(flatten)]
     #[cfg_attr(feature = "server", schema(ignore))]
-    pub more: Map<String, Value>,
+    pub more: Object,
 }
 
 impl<'a> RecordJson<'a> {
-    /// A verdict on a record that came from no file. `units_of` is the grid whose units to report.
-    pub fn of_verdict(verdict: &Verdict, units_of: Option<(Shape, &[u8])>) -> Self {
-        let reports = units_of.map(|(shape, grid)| unit_reports(shape, grid, verdict)).unwrap_or_default();
-        let located = matches!(verdict.status(), Status::Conflict | Status::Mismatch | Status::Incomplete);
+    /// A verdict on a record that came from no file.
+    pub fn of_verdict(verdict: &Verdict) -> Self {
+        let status = verdict.status();
+        let is_in_one_grid = matches!(status, Status::Conflict | Status::Mismatch | Status::Incomplete);
+        let conflicts = verdict.conflicts().iter().map(ConflictJson::from);
         Self {
             r#type: "record",
             record: 1,
-            status: verdict.status().name(),
-            part: (located || units_of.is_some()).then(|| verdict.part().name()),
-            conflicts: verdict.conflicts().iter().map(ConflictJson::from).collect(),
-            cells: verdict.mismatches().iter().copied().map(pair).collect(),
-            units: reports.iter().map(unit_text).collect(),
+            status: status.name(),
+            part: is_in_one_grid.then(|| verdict.part().name()),
+            conflicts: (status == Status::Conflict).then(|| conflicts.collect()),
+            violations: verdict.violations().iter().map(ViolationJson::from).collect(),
+            cells: pairs(verdict.mismatches()),
             ..Self::default()
         }
     }
 
-    pub fn of_outcome(outcome: Outcome<'a>, with_units: bool) -> Self {
-        let (verdict, piece, message) = (outcome.verdict(), outcome.piece, outcome.message());
-        let units_of =
-            (with_units && message.is_none()).then(|| (outcome.shape(), outcome.grid(verdict.part())));
-        Self {
-            file: Some(&piece.file.name),
-            record: piece.number(outcome.index),
-            line: piece.line(outcome.index),
-            message,
-            ..Self::of_verdict(&verdict, units_of)
-        }
+    /// Adds each unit's report on the grid that the verdict is about.
+    pub fn with_units(self, rules: &Rules, grid: &[u8], verdict: &Verdict) -> Self {
+        let units = unit_reports(rules, grid, verdict).iter().map(unit_text).collect();
+        Self { part: Some(verdict.part().name()), units, ..self }
     }
 
-    pub fn of_answer(answer: Answer<'a>) -> Self {
-        let solution = answer.solution.map(|cells| rows(answer.outcome.shape(), cells));
-        Self { solution, count: answer.count, ..Self::of_outcome(answer.outcome, false) }
+    pub fn of_record(record: CheckedRecord<'a>, with_units: bool, observer: &dyn Observer) -> Self {
+        let (verdict, piece) = (record.verdict(), record.piece);
+        let json = Self {
+            file: Some(&piece.file.name),
+            record: piece.number(record.index),
+            line: piece.line(record.index),
+            message: record.fault().map(|fault| observer.reword(fault)),
+            ..Self::of_verdict(&verdict)
+        };
+        if with_units && json.message.is_none() {
+            return json.with_units(&piece.records.rules, record.judged_grid(&verdict), &verdict);
+        }
+        json
+    }
+
+    pub fn of_solved(solved: SolvedRecord<'a>, observer: &dyn Observer) -> Self {
+        let solution = solved.solution.map(|cells| rows(solved.record.puzzle().shape(), cells));
+        Self { solution, count: solved.count, ..Self::of_record(solved.record, false, observer) }
+    }
+
+    pub fn of_finding(finding: Finding<'a>, observer: &dyn Observer) -> Self {
+        let place = |original: crate::jobs::Original<'_>| json!({"file": original.file(), "record": original.number()});
+        let mut more = members(json!({
+            "duplicate_of": finding.duplicate_of().map(place),
+            "equivalent_of": finding.equivalent_of().map(place),
+            "leaked_from": finding.leaked_from().map(place),
+            "difficulty": finding.difficulty.map(|level| level.name()),
+        }));
+        if let Some((solutions, differences)) = finding.ambiguity() {
+            let shape = finding.record.puzzle().shape();
+            more.insert("solutions".into(), json!(solutions.map(|cells| rows(shape, cells))));
+            more.insert("differences".into(), json!(pairs(&differences)));
+        }
+        Self { more, ..Self::of_record(finding.record, false, observer) }
     }
 }
 
@@ -142,14 +212,72 @@ pub(crate) fn step(step: &Step) -> Value {
     json!({"technique": technique, "eliminations": struck, "text": text})
 }
 
-pub(crate) fn summary(summary: &Summary) -> Map<String, Value> {
-    let mut fields = Map::new();
-    fields.insert("type".into(), "summary".into());
-    fields.insert("records".into(), summary.counts.total().into());
-    fields.extend(summary.counts.iter().map(|(status, count)| (status.name().to_owned(), count.into())));
-    fields.insert("strategy".into(), summary.strategy.name().into());
-    fields.insert("read".into(), reads(&summary.reads));
-    fields.insert("notes".into(), summary.notes.clone().into());
+pub(crate) fn summary(summary: &Summary, strategy: Strategy) -> Object {
+    let mut fields = members(json!({"type": "summary", "records": summary.records()}));
+    for (status, count) in summary.counts.iter() {
+        fields.insert(status.name().to_owned(), count.into());
+    }
+    fields.extend(members(
+        json!({"strategy": strategy.name(), "read": reads(&summary.reads), "notes": summary.notes}),
+    ));
+    fields
+}
+
+pub(crate) fn audit_summary(audit: &AuditSummary) -> Object {
+    let counts = &audit.counts;
+    let clues: Value = counts.clues.iter().map(|(clues, &count)| (clues.to_string(), count)).collect();
+    let levels = counts
+        .difficulty
+        .as_ref()
+        .map(|levels| levels.iter().map(|(level, &count)| (level.name(), count)).collect::<Value>());
+    let mut fields = summary(&audit.summary, Strategy::Rayon);
+    fields.extend(members(json!({
+        "duplicates": counts.duplicates,
+        "equivalents": counts.equivalents,
+        "leaked": counts.leaked,
+        "clean": counts.clean,
+        "exact_only": counts.exact_only,
+        "clues": clues,
+        "difficulty": levels,
+        "against": counts.against.as_ref().map(reads),
+    })));
+    fields
+}
+
+pub(crate) fn grade(grade: &Grade<'_>, observer: &dyn Observer) -> Object {
+    members(json!({
+        "type": "record",
+        "record": grade.record,
+        "line": grade.line,
+        "status": grade.status.name(),
+        "message": grade.message.map(|message| observer.reword(message)),
+        "exact": grade.totals.exact == 1,
+        "solved": grade.totals.solved == 1,
+        "clues": grade.clues,
+        "cell_accuracy": grade.totals.cell_accuracy(),
+        "blank_accuracy": grade.totals.blank_accuracy(),
+    }))
+}
+
+/// The members of `first`, then the totals.
+fn score_totals(first: Value, totals: &ScoreTotals) -> Object {
+    let mut fields = members(first);
+    fields.extend(members(json!({
+        "records": totals.records,
+        "exact": totals.exact,
+        "solved": totals.solved,
+        "malformed": totals.malformed,
+        "cell_accuracy": totals.cell_accuracy(),
+        "blank_accuracy": totals.blank_accuracy(),
+    })));
+    fields
+}
+
+pub(crate) fn score_summary(score: &Score) -> Object {
+    let by_clues: Vec<Object> =
+        score.by_clues.iter().map(|(clues, totals)| score_totals(json!({"clues": clues}), totals)).collect();
+    let mut fields = score_totals(json!({"type": "summary"}), &score.totals);
+    fields.extend(members(json!({"by_clues": by_clues, "read": reads(&score.reads), "notes": score.notes})));
     fields
 }
 

@@ -1,20 +1,52 @@
-//! What each command does, free of terminal and HTTP. A job feeds a sink.
+//! What each command does, free of terminal and HTTP, and the public API for files.
+//!
+//! A job reads records on all threads, and gives its results to a sink in input order.
 
 pub(crate) mod audit;
 pub(crate) mod check;
+#[cfg(feature = "cli")]
 pub(crate) mod convert;
+mod counts;
+mod dataset;
 mod feed;
-pub(crate) mod generate;
+#[cfg(feature = "cli")]
 pub(crate) mod json;
+#[cfg(feature = "cli")]
 pub(crate) mod load;
-mod outcome;
+mod record;
 pub(crate) mod score;
+#[cfg(feature = "cli")]
 pub(crate) mod solve;
 mod summary;
 
-pub(crate) use feed::{feed, no_work};
-pub(crate) use outcome::{Outcome, UnitReport, unit_reports};
-pub(crate) use summary::{NoteLog, Summary};
+use std::borrow::Cow;
+use std::ops::ControlFlow;
+
+pub use audit::{AuditSummary, Finding, Original};
+pub(crate) use counts::Counts;
+pub use dataset::Dataset;
+pub(crate) use feed::feed;
+pub use record::{CheckedRecord, Record};
+pub use score::Score;
+pub(crate) use summary::NoteLog;
+pub use summary::Summary;
+
+use crate::error::Result;
+
+/// What a sink returns: go on, stop here, or an error.
+pub(crate) type Flow = Result<ControlFlow<()>>;
+
+pub(crate) const GO_ON: Flow = Ok(ControlFlow::Continue(()));
+
+/// Gives `sink` each item, until it stops or fails.
+pub(crate) fn deliver_each<T>(items: impl IntoIterator<Item = T>, mut sink: impl FnMut(T) -> Flow) -> Flow {
+    for item in items {
+        if sink(item)?.is_break() {
+            return Ok(ControlFlow::Break(()));
+        }
+    }
+    GO_ON
+}
 
 /// Hears what a job has to say beside its results.
 pub(crate) trait Observer: Sync {
@@ -23,13 +55,14 @@ pub(crate) trait Observer: Sync {
 
     /// The records done so far, and how many bytes of the input they reach.
     fn progress(&self, _records: u64, _bytes: u64) {}
+
+    /// A message with its settings named as this observer's users know them, such as by flags.
+    fn reword<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        Cow::Borrowed(text)
+    }
 }
 
 /// An observer for callers that want results alone.
 pub(crate) struct Unobserved;
 
 impl Observer for Unobserved {}
-
-pub(crate) fn clue_count(puzzle: &[u8]) -> usize {
-    puzzle.iter().map(|&cell| u16::from(cell != 0)).sum::<u16>().into()
-}

@@ -2,60 +2,84 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::{Map, Value, json};
-
-use super::{NoteLog, Observer, Outcome, feed};
-use crate::check::{Expect, Status};
-use crate::engine::{Engine, Entries, Judged};
+use super::{CheckedRecord, GO_ON, NoteLog, Observer, feed};
+use crate::check::{Expect, Status, Verdicts};
+use crate::engine::{Call, CheckInput};
 use crate::error::{Error, Result};
 use crate::formats::{Cursor, EMPTY_ANSWER, Format, Layout, Piece, Reader, Reads, Records};
-use crate::grid::{Grids, Shape};
+use crate::model::{Grids, Shape, clue_count};
 use crate::parallel::Strategy;
 use crate::words::counted;
 
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Marks {
+/// How many of some cells are right.
+#[derive(Clone, Copy, Debug, Default)]
+struct Share {
+    right: u64,
+    total: u64,
+}
+
+impl Share {
+    fn add(&mut self, other: Self) {
+        self.right += other.right;
+        self.total += other.total;
+    }
+}
+
+/// The sums over some answers.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct ScoreTotals {
     pub records: u64,
     pub exact: u64,
     pub solved: u64,
     pub malformed: u64,
-    /// Right, and in all.
-    cells: [u64; 2],
-    blanks: [u64; 2],
+    cells: Share,
+    blanks: Share,
 }
 
-impl Marks {
+impl ScoreTotals {
+    fn of_answer(puzzle: &[u8], reference: &[u8], answer: &[u8], status: Status) -> Self {
+        let mut totals = Self {
+            records: 1,
+            exact: u64::from(answer == reference),
+            solved: u64::from(status == Status::Valid),
+            malformed: u64::from(status == Status::Malformed),
+            ..Self::default()
+        };
+        for at in 0..puzzle.len() {
+            let cell = Share { right: u64::from(answer[at] == reference[at]), total: 1 };
+            totals.cells.add(cell);
+            if puzzle[at] == 0 {
+                totals.blanks.add(cell);
+            }
+        }
+        totals
+    }
+
     fn add(&mut self, other: &Self) {
-        let sum = |a: [u64; 2], b: [u64; 2]| [a[0] + b[0], a[1] + b[1]];
-        (self.cells, self.blanks) = (sum(self.cells, other.cells), sum(self.blanks, other.blanks));
-        (self.records, self.exact) = (self.records + other.records, self.exact + other.exact);
-        (self.solved, self.malformed) = (self.solved + other.solved, self.malformed + other.malformed);
+        self.records += other.records;
+        self.exact += other.exact;
+        self.solved += other.solved;
+        self.malformed += other.malformed;
+        self.cells.add(other.cells);
+        self.blanks.add(other.blanks);
     }
 
     pub fn cell_accuracy(&self) -> f64 {
-        self.cells[0] as f64 / self.cells[1] as f64
+        self.cells.right as f64 / self.cells.total as f64
     }
 
     /// With no blank to fill, there is nothing but the cells to go by.
     pub fn blank_accuracy(&self) -> f64 {
-        if self.blanks[1] == 0 { self.cell_accuracy() } else { self.blanks[0] as f64 / self.blanks[1] as f64 }
-    }
-
-    fn json(&self, mut fields: Map<String, Value>) -> Map<String, Value> {
-        let counts = [
-            ("records", self.records),
-            ("exact", self.exact),
-            ("solved", self.solved),
-            ("malformed", self.malformed),
-        ];
-        fields.extend(counts.map(|(name, count)| (name.to_owned(), count.into())));
-        fields.insert("cell_accuracy".into(), self.cell_accuracy().into());
-        fields.insert("blank_accuracy".into(), self.blank_accuracy().into());
-        fields
+        if self.blanks.total == 0 {
+            self.cell_accuracy()
+        } else {
+            self.blanks.right as f64 / self.blanks.total as f64
+        }
     }
 }
 
 /// One answer's result.
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the front ends list answers"))]
 pub(crate) struct Grade<'a> {
     /// From 1, over all of the truth.
     pub record: u64,
@@ -65,40 +89,51 @@ pub(crate) struct Grade<'a> {
     /// The answer's status as a claimed solution of the puzzle.
     pub status: Status,
     pub message: Option<&'a str>,
-    pub marks: Marks,
+    pub totals: ScoreTotals,
 }
 
-impl Grade<'_> {
-    pub fn json(&self) -> Value {
-        let mut fields = json!({
-            "type": "record", "record": self.record, "line": self.line, "status": self.status.name(), "message": self.message,
-            "exact": self.marks.exact == 1, "solved": self.marks.solved == 1, "clues": self.clues,
-            "cell_accuracy": self.marks.cell_accuracy(), "blank_accuracy": self.marks.blank_accuracy(),
-        });
-        fields.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| !value.is_null()));
-        fields
-    }
-}
-
-#[derive(Default)]
-pub(crate) struct Score {
-    pub total: Marks,
-    pub by_clues: BTreeMap<usize, Marks>,
-    pub reads: Reads,
-    pub notes: Vec<String>,
+/// How well some answers solve their puzzles.
+#[derive(Debug, Default)]
+pub struct Score {
+    pub(crate) totals: ScoreTotals,
+    pub(crate) by_clues: BTreeMap<usize, ScoreTotals>,
+    #[cfg_attr(
+        not(feature = "cli"),
+        expect(dead_code, reason = "only the front ends say how files were read")
+    )]
+    pub(crate) reads: Reads,
+    pub(crate) notes: Vec<String>,
 }
 
 impl Score {
-    pub fn json(&self) -> Map<String, Value> {
-        let one = |name: &str, value: Value| Map::from_iter([(name.to_owned(), value)]);
-        let mut fields = self.total.json(one("type", "summary".into()));
-        fields.insert(
-            "by_clues".into(),
-            self.by_clues.iter().map(|(&clues, marks)| marks.json(one("clues", clues.into()))).collect(),
-        );
-        fields.insert("read".into(), super::json::reads(&self.reads));
-        fields.insert("notes".into(), self.notes.clone().into());
-        fields
+    /// The number of answers.
+    pub fn records(&self) -> u64 {
+        self.totals.records
+    }
+
+    /// The answers that are complete, break no rule and keep the clues.
+    pub fn solved(&self) -> u64 {
+        self.totals.solved
+    }
+
+    /// The answers that equal the reference solution.
+    pub fn exact(&self) -> u64 {
+        self.totals.exact
+    }
+
+    /// The answers in which no grid could be read.
+    pub fn malformed(&self) -> u64 {
+        self.totals.malformed
+    }
+
+    /// The share of the puzzles' blanks that are filled as in the reference, from 0 to 1.
+    pub fn blank_accuracy(&self) -> f64 {
+        self.totals.blank_accuracy()
+    }
+
+    /// What a user should know, such as a column of grids that was not read.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 }
 
@@ -135,34 +170,24 @@ fn next_answer(answers: &mut Cursor, truth: &Layout, shape: Shape) -> Result<Opt
     }))
 }
 
-fn require_valid(piece: Piece<'_>, judged: &Judged) -> Result<()> {
-    if let Some(index) = (0..piece.records.len())
-        .find(|&at| piece.records.claim(at).is_none() && piece.records.fault(at).is_none())
+fn require_valid(piece: Piece<'_>, verdicts: &Verdicts) -> Result<()> {
+    let records = piece.records;
+    if let Some(index) =
+        (0..records.len()).find(|&at| records.claim(at).is_none() && records.fault(at).is_none())
     {
-        return Err(Error::invalid("the truth has no solution for this puzzle").at(piece.place(index)));
+        return Err(piece.locate(Error::invalid("the truth has no solution for this puzzle"), index));
     }
-    Outcome::each(piece, &judged.rulings, false).next().map_or(Ok(()), |outcome| {
-        let cause = outcome.message().map(|message| format!(": {message}")).unwrap_or_default();
-        Err(Error::invalid(format_args!("the truth is not valid here ({}{cause})", outcome.status()))
-            .at(piece.place(outcome.index)))
-    })
+    let Some(failed) = CheckedRecord::each(piece, verdicts, false).next() else { return Ok(()) };
+    let cause = failed.fault().map(|fault| format!(": {fault}")).unwrap_or_default();
+    Err(piece.locate(
+        Error::invalid(format_args!("the truth is not valid here ({}{cause})", failed.status())),
+        failed.index,
+    ))
 }
 
-fn marks(puzzle: &[u8], reference: &[u8], answer: &[u8], status: Status) -> Marks {
-    let count = |counts: &dyn Fn(usize) -> bool| (0..puzzle.len()).filter(|&at| counts(at)).count() as u64;
-    Marks {
-        records: 1,
-        exact: u64::from(answer == reference),
-        solved: u64::from(status == Status::Valid),
-        malformed: u64::from(status == Status::Malformed),
-        cells: [count(&|at| answer[at] == reference[at]), puzzle.len() as u64],
-        blanks: [count(&|at| puzzle[at] == 0 && answer[at] == reference[at]), count(&|at| puzzle[at] == 0)],
-    }
-}
-
-/// Pairs the truth with the answers, and adds up the marks.
+/// Pairs the truth with the answers, and adds up the grades.
 struct Grader<'a> {
-    engine: &'a Engine,
+    call: Call<'a>,
     observer: &'a dyn Observer,
     answers: Cursor,
     score: Score,
@@ -187,24 +212,29 @@ impl Grader<'_> {
         let cells: Vec<u8> =
             given.iter().flat_map(|answer| answer.cells.as_deref().unwrap_or(&blank)).copied().collect();
         let grids = Grids::new(records.shape, &cells);
-        let pairs = Entries::pairs(records.grids().slice(0..given.len()), grids)?;
-        let statuses = self.engine.judge(Strategy::Rayon, pairs, Expect::Consistent, 0)?.rulings.statuses;
+        let pairs = CheckInput::pairs(records.puzzles().slice(0..given.len()), grids)?;
+        let statuses = self.call.check(Strategy::Rayon, pairs, Expect::Consistent, 0)?.verdicts.statuses;
         for (index, answer) in given.iter().enumerate() {
             let puzzle = records.grids().get(index);
             let message = answer.cells.as_ref().err().map(String::as_str);
             let status = if message.is_some() { Status::Malformed } else { statuses[index] };
-            let marks = marks(puzzle, records.claim(index).unwrap_or(&blank), grids.get(index), status);
-            let clues = super::clue_count(puzzle);
-            self.score.total.add(&marks);
-            self.score.by_clues.entry(clues).or_default().add(&marks);
+            let totals = ScoreTotals::of_answer(
+                puzzle,
+                records.claim(index).unwrap_or(&blank),
+                grids.get(index),
+                status,
+            );
+            let clues = clue_count(puzzle);
+            self.score.totals.add(&totals);
+            self.score.by_clues.entry(clues).or_default().add(&totals);
             self.note_doubts(answer, puzzle);
             sink(Grade {
-                record: self.score.total.records,
+                record: self.score.totals.records,
                 line: answer.line,
                 clues,
                 status,
                 message,
-                marks,
+                totals,
             })?;
         }
         Ok(())
@@ -217,7 +247,7 @@ impl Grader<'_> {
     fn note_doubts(&mut self, answer: &Answer, puzzle: &[u8]) {
         if !self.is_out_of_step && answer.puzzle.as_ref().is_some_and(|own| own != puzzle) {
             self.is_out_of_step = true;
-            let number = self.score.total.records;
+            let number = self.score.totals.records;
             self.observer.note(&format!(
                 "answer {number} comes with another puzzle than the truth's; answers are paired by position"
             ));
@@ -229,7 +259,7 @@ impl Grader<'_> {
 
     /// Reads the rest of the answers, of which there must be none.
     fn require_equal_counts(&mut self) -> Result<()> {
-        let mut count = self.score.total.records;
+        let mut count = self.score.totals.records;
         while let Some((piece, index)) = self.answers.next(self.layout.as_ref())? {
             // Empty lines after the last answer are the end of the file, not more answers.
             let is_empty_line = piece.records.fault(index) == Some(EMPTY_ANSWER)
@@ -249,34 +279,42 @@ impl Grader<'_> {
     }
 }
 
-/// `predictions` must be opened for answers. `sink` gets every grade, in order.
-pub(crate) fn run(
-    truth: Reader,
-    predictions: Reader,
-    engine: &Engine,
-    observer: &dyn Observer,
-    mut sink: impl FnMut(Grade<'_>) -> Result<()> + Send,
-) -> Result<Score> {
-    let log = NoteLog::new(observer);
-    let mut grader = Grader {
-        engine,
-        observer: &log,
-        answers: Cursor::new(predictions),
-        score: Score::default(),
-        puzzles: 0,
-        layout: None,
-        is_out_of_step: false,
-    };
-    let judge = |records: &Records, judged: &mut Judged| {
-        *judged = engine.judge(Strategy::Rayon, records.entries(), Expect::Consistent, 0)?;
-        Ok(())
-    };
-    let mut reads = feed(truth, engine, &log, judge, |piece, judged| {
-        require_valid(piece, judged)?;
-        grader.grade(piece, &mut sink)
-    })?;
-    grader.require_equal_counts()?;
-    let Grader { score, answers, .. } = grader;
-    reads.0.extend(answers.reader.ledger.reads.0);
-    Ok(Score { reads, notes: log.into_notes(), ..score })
+pub(crate) struct ScoreJob {
+    pub truth: Reader,
+    /// It must be opened for answers.
+    pub answers: Reader,
+}
+
+impl ScoreJob {
+    /// `sink` gets every grade, in order.
+    pub fn run(
+        self,
+        call: Call<'_>,
+        observer: &dyn Observer,
+        mut sink: impl FnMut(Grade<'_>) -> Result<()> + Send,
+    ) -> Result<Score> {
+        let log = NoteLog::new(observer);
+        let mut grader = Grader {
+            call,
+            observer: &log,
+            answers: Cursor::new(self.answers),
+            score: Score::default(),
+            puzzles: 0,
+            layout: None,
+            is_out_of_step: false,
+        };
+        let check = |records: &Records, verdicts: &mut Verdicts| {
+            *verdicts = call.check(Strategy::Rayon, records.check_input(), Expect::Consistent, 0)?.verdicts;
+            Ok(())
+        };
+        let mut reads = feed(self.truth, call, &log, check, |piece, verdicts| {
+            require_valid(piece, verdicts)?;
+            grader.grade(piece, &mut sink)?;
+            GO_ON
+        })?;
+        grader.require_equal_counts()?;
+        let Grader { score, answers, .. } = grader;
+        reads.0.extend(answers.reader.ledger.reads.0);
+        Ok(Score { reads, notes: log.into_notes(), ..score })
+    }
 }

@@ -1,129 +1,132 @@
 //! The `solve` job.
 
 use std::borrow::Cow;
-use std::time::Instant;
 
-use super::check::{BoxAdvice, POOLED};
-use super::convert::Copier;
-use super::{NoteLog, Observer, Outcome, Summary, feed};
-use crate::check::Counts;
-use crate::engine::{Answers, Ask, Engine};
+use super::check::BoxAdvice;
+use super::convert::RecordWriter;
+use super::{CheckedRecord, Counts, Flow, GO_ON, NoteLog, Observer, Summary, deliver_each, feed};
+use crate::engine::{Call, SolveOptions, SolveResults};
 use crate::error::Result;
 use crate::formats::write::{AddedColumn, Encoded, Outgoing};
 use crate::formats::{Datum, Piece, Reader, Records, Value};
-use crate::grid::Grids;
-use crate::solve::logic::{self, Step};
 
 /// One puzzle and what came of it.
 #[derive(Clone, Copy)]
-pub(crate) struct Answer<'a> {
-    pub outcome: Outcome<'a>,
+pub(crate) struct SolvedRecord<'a> {
+    pub record: CheckedRecord<'a>,
     pub solution: Option<&'a [u8]>,
     pub count: Option<u64>,
 }
 
-impl Answer<'_> {
-    /// What a person would do; nothing for a puzzle that failed.
-    pub fn steps(self) -> Vec<Step> {
-        let puzzle = Grids::new(self.outcome.shape(), self.outcome.puzzle());
-        self.solution.into_iter().flat_map(|solution| logic::steps(puzzle, solution)).collect()
-    }
-}
-
-pub(crate) struct Solve {
+pub(crate) struct SolveJob {
     reader: Reader,
-    ask: Ask,
+    options: SolveOptions,
     /// The inputs hold one record in all.
     pub single: bool,
 }
 
 #[derive(Default)]
-struct Solved {
-    answers: Answers,
+struct SolvedPiece {
+    results: SolveResults,
     encoded: Encoded,
 }
 
-impl Solve {
+impl SolveJob {
     /// The reader must ignore claimed solutions.
-    pub fn prepare(reader: Reader, ask: Ask) -> Result<Self> {
+    pub fn prepare(reader: Reader, options: SolveOptions) -> Result<Self> {
         let mut reader = reader.for_searching(true);
-        Ok(Self { single: reader.chunks.holds_one_record()?, reader, ask })
+        Ok(Self { single: reader.chunks.holds_one_record()?, reader, options })
     }
 
     /// Gives `sink` every record, in input order.
     pub fn run(
         self,
-        engine: &Engine,
+        call: Call<'_>,
         observer: &dyn Observer,
-        mut sink: impl FnMut(Answer<'_>) -> Result<()> + Send,
+        mut sink: impl FnMut(SolvedRecord<'_>) -> Result<()> + Send,
     ) -> Result<Summary> {
-        self.run_pieces(
-            engine,
-            observer,
-            |_, _| Ok(()),
-            |piece, Solved { answers, .. }| {
-                Outcome::each(piece, &answers.rulings, true).try_for_each(|outcome| {
-                    sink(Answer {
-                        outcome,
-                        solution: answers.solution(outcome.index),
-                        count: answers.count(outcome.index),
-                    })
-                })
-            },
-        )
+        let deliver = |piece: Piece<'_>, SolvedPiece { results, .. }: &SolvedPiece| {
+            deliver_each(CheckedRecord::each(piece, &results.verdicts, true), |record| {
+                sink(SolvedRecord {
+                    record,
+                    solution: results.solution(record.index),
+                    count: results.count(record.index),
+                })?;
+                GO_ON
+            })
+        };
+        self.run_pieces(call, observer, |_, _| Ok(()), deliver)
     }
 
     /// A format with columns gets each whole record and its status. The others get the solution, the count or
     /// the status.
-    pub fn write(self, engine: &Engine, observer: &dyn Observer, mut copier: Copier<'_>) -> Result<Summary> {
-        let (encoder, is_counting, has_columns) =
-            (copier.encoder, self.ask.count.is_some(), copier.format().has_columns());
-        let encode = |records: &Records, solved: &mut Solved| {
-            encoder.encode(&outgoing(records, &solved.answers, is_counting, has_columns), &mut solved.encoded)
+    pub fn write(
+        self,
+        call: Call<'_>,
+        observer: &dyn Observer,
+        mut writer: RecordWriter<'_>,
+    ) -> Result<Summary> {
+        let encoder = writer.encoder;
+        let is_counting = self.options.count.is_some();
+        let has_columns = writer.format().has_columns();
+        let encode = |records: &Records, solved: &mut SolvedPiece| {
+            encoder.encode(&outgoing(records, &solved.results, is_counting, has_columns), &mut solved.encoded)
         };
-        let summary = self.run_pieces(engine, observer, encode, |piece, solved| {
-            for &index in &piece.records.malformed {
-                let fault = piece.records.fault(index).unwrap_or_default();
-                observer.note(&format!("{}: malformed: {fault}", piece.place(index)));
-            }
-            copier.write_results(&solved.encoded, observer)
+        let summary = self.run_pieces(call, observer, encode, |piece, solved| {
+            note_malformed(piece, "malformed", observer);
+            writer.write_results(&solved.encoded, observer)?;
+            GO_ON
         })?;
-        copier.finish()?;
+        writer.finish()?;
         Ok(summary)
     }
 
     fn run_pieces(
         self,
-        engine: &Engine,
+        call: Call<'_>,
         observer: &dyn Observer,
-        after_solving: impl Fn(&Records, &mut Solved) -> Result<()> + Sync,
-        mut deliver: impl FnMut(Piece<'_>, &Solved) -> Result<()> + Send,
+        after_solving: impl Fn(&Records, &mut SolvedPiece) -> Result<()> + Sync,
+        mut deliver: impl FnMut(Piece<'_>, &SolvedPiece) -> Flow + Send,
     ) -> Result<Summary> {
-        let (started, log) = (Instant::now(), NoteLog::new(observer));
-        let (mut counts, mut advice) = (Counts::default(), BoxAdvice::default());
-        let solve = |records: &Records, solved: &mut Solved| {
-            solved.answers = engine.answer(records.entries(), self.ask)?;
+        let log = NoteLog::new(observer);
+        let mut counts = Counts::default();
+        let mut advice = BoxAdvice::default();
+        let solve = |records: &Records, solved: &mut SolvedPiece| {
+            solved.results = call.solve(records.check_input(), self.options)?;
             after_solving(records, solved)
         };
-        let reads = feed(self.reader, engine, &log, solve, |piece, solved| {
-            counts.add(&Counts::of(&solved.answers.rulings.statuses));
-            advice.consider(piece, &solved.answers.rulings, &log);
+        let reads = feed(self.reader, call, &log, solve, |piece, solved| {
+            counts.add_each(&solved.results.verdicts.statuses);
+            advice.consider(piece, &solved.results.verdicts, &log);
             deliver(piece, solved)
         })?;
-        Ok(Summary { counts, strategy: POOLED, elapsed: started.elapsed(), reads, notes: log.into_notes() })
+        Ok(log.into_summary(counts, reads))
+    }
+}
+
+/// Notes each malformed record, for a job whose output has no room for the cause.
+pub(super) fn note_malformed(piece: Piece<'_>, outcome: &str, observer: &dyn Observer) {
+    for &index in &piece.records.malformed {
+        let fault = piece.records.fault(index).unwrap_or_default();
+        observer.note(&format!("{}: {outcome}: {fault}", piece.place(index)));
     }
 }
 
 fn outgoing<'a>(
     records: &'a Records,
-    answers: &'a Answers,
+    results: &'a SolveResults,
     is_counting: bool,
     has_columns: bool,
 ) -> Outgoing<'a> {
-    let statuses = &answers.rulings.statuses;
-    let word = |index: usize| {
-        answers.count(index).map_or(Cow::Borrowed(statuses[index].name()), |count| count.to_string().into())
-    };
+    let statuses = &results.verdicts.statuses;
+    let mut found = Vec::with_capacity(records.len());
+    for (index, status) in statuses.iter().enumerate() {
+        found.push(match (results.solution(index), results.count(index)) {
+            (Some(solution), _) => Ok(solution),
+            (None, Some(count)) => Err(Cow::Owned(count.to_string())),
+            (None, None) => Err(Cow::Borrowed(status.name())),
+        });
+    }
     let mut added = Vec::new();
     if has_columns {
         added.push(AddedColumn {
@@ -133,16 +136,14 @@ fn outgoing<'a>(
     }
     if has_columns && is_counting {
         let count = |index| {
-            answers.count(index).map_or(Value::Null, |count| Value::owning(Datum::Integer(count.into())))
+            results.count(index).map_or(Value::Null, |count| Value::owning(Datum::Integer(count.into())))
         };
         added.push(AddedColumn { name: "count", values: (0..records.len()).map(count).collect() });
     }
     Outgoing {
         records,
         indices: (0..records.len()).collect(),
-        found: Some(
-            (0..records.len()).map(|index| answers.solution(index).ok_or_else(|| word(index))).collect(),
-        ),
+        found: Some(found),
         has_solution_column: !is_counting,
         added,
     }

@@ -1,27 +1,57 @@
+use std::borrow::Cow;
 use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
 
-use super::Observer;
-use crate::check::Counts;
+use super::{Counts, Observer};
+use crate::check::Status;
 use crate::formats::Reads;
-use crate::parallel::Strategy;
 use crate::words::counted;
 
-/// What a job read and how its records fared.
+/// How the records of a job fared.
 #[derive(Debug)]
-pub(crate) struct Summary {
-    pub counts: Counts,
-    pub strategy: Strategy,
-    pub elapsed: Duration,
-    pub reads: Reads,
-    pub notes: Vec<String>,
+pub struct Summary {
+    pub(crate) counts: Counts,
+    #[cfg_attr(
+        not(feature = "cli"),
+        expect(dead_code, reason = "only the front ends say how files were read")
+    )]
+    pub(crate) reads: Reads,
+    pub(crate) notes: Vec<String>,
+    /// The sink stopped the job.
+    pub(crate) was_stopped: bool,
+}
+
+impl Summary {
+    /// The number of records.
+    pub fn records(&self) -> u64 {
+        self.counts.total()
+    }
+
+    /// The number of records with a status.
+    pub fn count(&self, status: Status) -> u64 {
+        self.counts[status]
+    }
+
+    /// Whether every record was checked, and passed. It is false for a job that its sink stopped.
+    pub fn passed(&self) -> bool {
+        !self.was_stopped && self.count(Status::Valid) == self.records()
+    }
+
+    /// What a user should know, such as a column of grids that was not read.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
 }
 
 /// Passes everything on to an observer, and keeps the first notes for the summary.
 pub(crate) struct NoteLog<'a> {
     observer: &'a dyn Observer,
-    /// The kept notes, and the number of the others.
-    notes: Mutex<(Vec<String>, u64)>,
+    notes: Mutex<KeptNotes>,
+}
+
+#[derive(Default)]
+struct KeptNotes {
+    first: Vec<String>,
+    others: u64,
 }
 
 impl<'a> NoteLog<'a> {
@@ -32,24 +62,35 @@ impl<'a> NoteLog<'a> {
     }
 
     pub fn into_notes(self) -> Vec<String> {
-        let (mut notes, others) = self.notes.into_inner().unwrap_or_else(PoisonError::into_inner);
-        notes.extend((others > 0).then(|| format!("and {}", counted(others, "more note"))));
-        notes
+        let KeptNotes { mut first, others } = self.notes.into_inner().unwrap_or_else(PoisonError::into_inner);
+        if others > 0 {
+            first.push(format!("and {}", counted(others, "more note")));
+        }
+        first
+    }
+
+    /// For a job that ran to the end.
+    pub fn into_summary(self, counts: Counts, reads: Reads) -> Summary {
+        Summary { counts, reads, notes: self.into_notes(), was_stopped: false }
     }
 }
 
 impl Observer for NoteLog<'_> {
     fn note(&self, text: &str) {
         self.observer.note(text);
-        let (notes, others) = &mut *self.notes.lock().unwrap_or_else(PoisonError::into_inner);
-        if notes.len() < Self::MOST_NOTES {
-            notes.push(text.to_owned());
+        let mut kept = self.notes.lock().unwrap_or_else(PoisonError::into_inner);
+        if kept.first.len() < Self::MOST_NOTES {
+            kept.first.push(self.reword(text).into_owned());
         } else {
-            *others += 1;
+            kept.others += 1;
         }
     }
 
     fn progress(&self, records: u64, bytes: u64) {
         self.observer.progress(records, bytes);
+    }
+
+    fn reword<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        self.observer.reword(text)
     }
 }

@@ -1,18 +1,20 @@
-//! K new threads share one grid: each takes every Kth unit.
+//! K new threads share one grid: each takes every Kth house.
 
 use std::sync::atomic::AtomicUsize;
 
 use super::spawn::Division;
-use crate::grid::Shape;
+use crate::model::Rules;
 
-pub(super) struct Cyclic(pub usize);
+pub(super) struct Cyclic {
+    pub threads: usize,
+}
 
 impl Division for Cyclic {
-    fn threads(&self, _: Shape) -> usize {
-        self.0
+    fn threads(&self, _: &Rules) -> usize {
+        self.threads
     }
 
-    fn units(&self, shape: Shape, thread: usize, _: &AtomicUsize) -> impl Iterator<Item = usize> {
-        (thread..shape.unit_count()).step_by(self.0)
+    fn houses(&self, rules: &Rules, thread: usize, _: &AtomicUsize) -> impl Iterator<Item = usize> {
+        (thread..rules.houses().len()).step_by(self.threads)
     }
 }

@@ -1,6 +1,6 @@
 //! The thread strategies, one file each, and an ordered, bounded chunk pipeline.
 
-mod chunk;
+mod chunked;
 mod cyclic;
 mod dynamic;
 pub(crate) mod pipeline;
@@ -21,21 +21,14 @@ pub use workers::WorkerPool;
 use std::time::Duration;
 
 use self::spawn::Spawning;
-use crate::check::{Findings, Marks};
+use crate::check::{Flags, Report};
 use crate::error::{Error, Result};
-use crate::grid::{Grids, Shape};
+use crate::model::{Grids, Rules};
 use crate::simd::Level;
 use crate::words::named_enum;
 
 named_enum! {
-    /// How the units of grids are shared among threads. Verdicts are the same for all of them.
-    ///
-    /// ```
-    /// use ninefold::{Engine, Strategy};
-    /// let engine = Engine::builder().strategy(Strategy::Workers).build()?;
-    /// assert!(engine.check(&"1234 3412 2143 4321".parse()?, Default::default())?.is_valid());
-    /// # Ok::<(), ninefold::Error>(())
-    /// ```
+    /// How the houses of grids are shared among threads. Verdicts are the same for all of them.
     #[derive(Default)]
     pub enum Strategy {
         /// `Workers` for a single grid, `Rayon` for more.
@@ -47,17 +40,17 @@ named_enum! {
         Threads3 = "threads-3",
         /// New threads for every grid: one for the rows, one for the columns, one for each box.
         Threads11 = "threads-11",
-        /// A new thread for each unit of every grid.
+        /// A new thread for each house of every grid.
         Threads27 = "threads-27",
-        /// A standing pool with one thread for each unit: see [`WorkerPool`].
+        /// A standing pool with one thread for each house: see [`WorkerPool`].
         Workers = "workers",
         /// Whole grids, spread over all cores.
         Rayon = "rayon",
-        /// New threads for every grid, each with a run of neighbouring units.
+        /// New threads for every grid, each with a run of neighbouring houses.
         Chunk = "chunk",
-        /// New threads for every grid, with the units dealt out in turn.
+        /// New threads for every grid, with the houses dealt out in turn.
         Cyclic = "cyclic",
-        /// New threads for every grid, each taking the next unit that is free.
+        /// New threads for every grid, each taking the next house that is free.
         Dynamic = "dynamic",
     }
 }
@@ -72,49 +65,53 @@ impl Strategy {
     }
 
     /// Whether it works on many grids in one go, and not grid after grid.
+    #[cfg(feature = "cli")]
     pub(crate) fn takes_batches(self) -> bool {
         matches!(self, Self::Auto | Self::Sequential | Self::Workers | Self::Rayon)
     }
 
-    /// Starts whatever stands between grids. `threads` is for the strategies that leave their number
+    /// Starts any threads that stay between grids. `threads` is for the strategies that leave their number
     /// open, and `level` for those that give a thread whole grids.
-    pub(crate) fn start(self, shape: Shape, threads: usize, level: Level) -> Result<Box<dyn Scan>> {
+    pub(crate) fn start(self, rules: &Rules, threads: usize, level: Level) -> Result<Box<dyn Scan>> {
         Ok(match self {
             Self::Sequential => Box::new(Sequential(level)),
             Self::Threads3 => Box::new(Spawning(threads_3::ByKind)),
             Self::Threads11 => Box::new(Spawning(threads_11::ByBox)),
-            Self::Threads27 => Box::new(Spawning(threads_27::ByUnit)),
-            Self::Workers => Box::new(WorkerPool::new(shape)?),
+            Self::Threads27 => Box::new(Spawning(threads_27::ByHouse)),
+            Self::Workers => Box::new(WorkerPool::with_rules(rules)?),
             Self::Auto | Self::Rayon => {
                 Box::new(rayon::Rayon { threads: Threads::new(Some(threads))?, level })
             }
-            Self::Chunk => Box::new(Spawning(chunk::Chunk(threads))),
-            Self::Cyclic => Box::new(Spawning(cyclic::Cyclic(threads))),
-            Self::Dynamic => Box::new(Spawning(dynamic::Dynamic(threads))),
+            Self::Chunk => Box::new(Spawning(chunked::Chunked { threads })),
+            Self::Cyclic => Box::new(Spawning(cyclic::Cyclic { threads })),
+            Self::Dynamic => Box::new(Spawning(dynamic::Dynamic { threads })),
         })
     }
 }
 
-/// The one interface of the strategies.
+/// The one interface of the strategies. They share out houses, and leave constraints to the caller.
 pub(crate) trait Scan: Send + Sync {
-    /// Checks every unit of every grid.
-    fn scan(&self, grids: Grids<'_>) -> Result<Findings>;
-
-    fn threads(&self, shape: Shape) -> usize;
+    /// Checks every house of every grid.
+    fn scan(&self, rules: &Rules, grids: Grids<'_>) -> Result<Report>;
 
     /// A yes or no for each grid, for which a strategy may stop at the first repeat.
-    fn consistent(&self, grids: Grids<'_>) -> Result<Vec<bool>> {
-        Ok(self.scan(grids)?.marks.iter().map(|marks| !marks.has(Marks::REPEAT)).collect())
+    fn has_no_repeat(&self, rules: &Rules, grids: Grids<'_>) -> Result<Vec<bool>> {
+        Ok(self.scan(rules, grids)?.flags.iter().map(|flags| !flags.has(Flags::CONFLICT)).collect())
     }
 
+    #[cfg(feature = "cli")]
+    fn threads(&self, rules: &Rules) -> usize;
+
     /// Checks one grid and tells what each thread did when.
-    fn trace(&self, _grid: Grids<'_>) -> Result<Vec<Span>> {
-        Err(Error::invalid("--trace needs a strategy that shares one grid among threads, such as workers"))
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command shows timelines"))]
+    fn trace(&self, _rules: &Rules, _grid: Grids<'_>) -> Result<Vec<ThreadTiming>> {
+        Err(Error::invalid("`trace` needs a strategy that shares one grid among threads, such as workers"))
     }
 }
 
 /// One thread's part in checking a grid. Times count from the moment when the grid was handed over.
-pub(crate) struct Span {
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command shows timelines"))]
+pub(crate) struct ThreadTiming {
     pub name: String,
     pub thread: usize,
     pub started: Duration,

@@ -29,7 +29,7 @@ pub(crate) fn run<T, S: Default, R: Default + Send>(
     let pipeline = Pipeline {
         source: Mutex::new(Source { next, issued: 0, exhausted: false }),
         deliver: Mutex::new(deliver),
-        line: Mutex::new(Line {
+        progress: Mutex::new(Progress {
             finished: BTreeMap::new(),
             spare: Vec::new(),
             due: 0,
@@ -46,13 +46,13 @@ pub(crate) fn run<T, S: Default, R: Default + Send>(
     } else {
         threads.pool()?.broadcast(|_| pipeline.take_part(&work));
     }
-    lock(&pipeline.line).outcome.take().unwrap_or(Ok(()))
+    lock(&pipeline.progress).outcome.take().unwrap_or(Ok(()))
 }
 
 struct Pipeline<N, D, R> {
     source: Mutex<Source<N>>,
     deliver: Mutex<D>,
-    line: Mutex<Line<R>>,
+    progress: Mutex<Progress<R>>,
     room: Condvar,
     window: usize,
 }
@@ -63,7 +63,7 @@ struct Source<N> {
     exhausted: bool,
 }
 
-struct Line<R> {
+struct Progress<R> {
     finished: BTreeMap<u64, (ThreadId, Result<R>)>,
     /// Each goes back to the thread that filled it, in whose cache its buffers are.
     spare: Vec<(ThreadId, R)>,
@@ -90,7 +90,7 @@ where
         let mut scratch = S::default();
         while let Some(mut result) = self.wait_for_room() {
             let Some((number, task)) = self.take_task() else {
-                lock(&self.line).in_flight -= 1;
+                lock(&self.progress).in_flight -= 1;
                 return self.room.notify_all();
             };
             let worked = task.and_then(|task| work(task, &mut scratch, &mut result));
@@ -99,16 +99,21 @@ where
     }
 
     fn wait_for_room(&self) -> Option<R> {
-        let mut line = lock(&self.line);
-        while line.outcome.is_none() && line.in_flight >= self.window {
-            line.waiting += 1;
-            line = self.room.wait(line).unwrap_or_else(PoisonError::into_inner);
-            line.waiting -= 1;
+        let mut progress = lock(&self.progress);
+        while progress.outcome.is_none() && progress.in_flight >= self.window {
+            progress.waiting += 1;
+            progress = self.room.wait(progress).unwrap_or_else(PoisonError::into_inner);
+            progress.waiting -= 1;
         }
-        line.in_flight += 1;
-        let me = thread::current().id();
-        let own = line.spare.iter().rposition(|(owner, _)| *owner == me);
-        line.outcome.is_none().then(|| own.map(|at| line.spare.remove(at).1).unwrap_or_default())
+        progress.in_flight += 1;
+        if progress.outcome.is_some() {
+            return None;
+        }
+        let this_thread = thread::current().id();
+        match progress.spare.iter().rposition(|(owner, _)| *owner == this_thread) {
+            Some(at) => Some(progress.spare.remove(at).1),
+            None => Some(R::default()),
+        }
     }
 
     fn take_task(&self) -> Option<(u64, Result<T>)> {
@@ -120,28 +125,31 @@ where
     }
 
     fn finish(&self, number: u64, result: Result<R>) {
-        let mut line = lock(&self.line);
-        line.finished.insert(number, (thread::current().id(), result));
-        if std::mem::replace(&mut line.delivering, true) {
+        let mut progress = lock(&self.progress);
+        progress.finished.insert(number, (thread::current().id(), result));
+        if std::mem::replace(&mut progress.delivering, true) {
             return;
         }
-        while line.outcome.is_none() {
-            let due = line.due;
-            let Some((owner, result)) = line.finished.remove(&due) else { break };
-            drop(line);
-            let delivered = result.and_then(|mut result| Ok(((lock(&self.deliver))(&mut result)?, result)));
-            line = lock(&self.line);
+        while progress.outcome.is_none() {
+            let due = progress.due;
+            let Some((owner, result)) = progress.finished.remove(&due) else { break };
+            drop(progress);
+            let delivered = result.and_then(|mut result| {
+                let flow = lock(&self.deliver)(&mut result)?;
+                Ok((flow, result))
+            });
+            progress = lock(&self.progress);
             match delivered {
-                Ok((ControlFlow::Continue(()), used)) => line.spare.push((owner, used)),
-                stop => line.outcome = Some(stop.map(drop)),
+                Ok((ControlFlow::Continue(()), used)) => progress.spare.push((owner, used)),
+                stop => progress.outcome = Some(stop.map(drop)),
             }
-            line.due += 1;
-            line.in_flight -= 1;
-            if line.waiting > 0 {
+            progress.due += 1;
+            progress.in_flight -= 1;
+            if progress.waiting > 0 {
                 self.room.notify_all();
             }
         }
-        line.delivering = false;
+        progress.delivering = false;
     }
 }
 
@@ -151,7 +159,7 @@ struct StopOnPanic<'a, N, D, R>(&'a Pipeline<N, D, R>);
 impl<N, D, R> Drop for StopOnPanic<'_, N, D, R> {
     fn drop(&mut self) {
         if thread::panicking() {
-            lock(&self.0.line).outcome = Some(Ok(()));
+            lock(&self.0.progress).outcome = Some(Ok(()));
             self.0.room.notify_all();
         }
     }

@@ -8,9 +8,9 @@ use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::Scan;
-use crate::check::{self, Findings};
+use crate::check::{self, Report};
 use crate::error::{Error, Result};
-use crate::grid::{Grids, Shape};
+use crate::model::{Grids, Rules};
 use crate::simd::Level;
 
 /// A rayon pool of our own, started on first use. One thread means the caller's.
@@ -79,21 +79,21 @@ pub(super) struct Rayon {
 }
 
 impl Scan for Rayon {
-    fn threads(&self, _: Shape) -> usize {
-        self.threads.count()
+    fn scan(&self, rules: &Rules, grids: Grids<'_>) -> Result<Report> {
+        let piece_size = grids.len().div_ceil(4 * self.threads.count()).clamp(1, 4096);
+        let pieces = grids.cells.par_chunks(piece_size * grids.shape.cell_count());
+        let scan = |cells| check::scan_houses(self.level, rules, Grids { cells, ..grids });
+        // Even one grid enters the pool, or a comparison would time the caller's thread under this name.
+        let reports: Vec<Report> = self.threads.pool()?.install(|| pieces.map(scan).collect());
+        let mut whole = Report::default();
+        for report in reports {
+            whole.append(report);
+        }
+        Ok(whole)
     }
 
-    fn scan(&self, grids: Grids<'_>) -> Result<Findings> {
-        let size = grids.len().div_ceil(4 * self.threads.count()).clamp(1, 4096);
-        // Even one grid enters the pool, or a race would show the caller's thread under this name.
-        let pieces = grids.cells.par_chunks(size * grids.shape.cell_count());
-        let scan = |cells| check::scan(self.level, Grids { cells, ..grids });
-        let mut findings = Findings::default();
-        self.threads
-            .pool()?
-            .install(|| pieces.map(scan).collect::<Vec<_>>())
-            .into_iter()
-            .for_each(|piece| findings.append(piece));
-        Ok(findings)
+    #[cfg(feature = "cli")]
+    fn threads(&self, _: &Rules) -> usize {
+        self.threads.count()
     }
 }

@@ -4,64 +4,74 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::thread;
 use std::time::Instant;
 
-use super::{Scan, Span};
-use crate::check::{Findings, Marks, UnitTable, check_unit};
+use super::{Scan, ThreadTiming};
+use crate::check::{Flags, Report, check_house};
 use crate::error::{Error, ErrorKind, Result};
-use crate::grid::{Grids, Shape};
+use crate::model::{Grids, Rules};
 
-/// A way to divide one grid's units among new threads.
+/// A way to divide one grid's houses among new threads.
 pub(super) trait Division: Send + Sync {
-    fn threads(&self, shape: Shape) -> usize;
+    fn threads(&self, rules: &Rules) -> usize;
 
-    /// The units of one thread. `counter` starts at 0 for each grid, and all its threads share it.
-    fn units(&self, shape: Shape, thread: usize, counter: &AtomicUsize) -> impl Iterator<Item = usize>;
+    /// The houses of one thread. `counter` starts at 0 for each grid, and all its threads share it.
+    fn houses(&self, rules: &Rules, thread: usize, counter: &AtomicUsize) -> impl Iterator<Item = usize>;
 
-    fn name(&self, _shape: Shape, thread: usize) -> String {
+    fn name(&self, _rules: &Rules, thread: usize) -> String {
         format!("thread-{}", thread + 1)
     }
 }
 
 /// What a thread hands back when it is joined.
-struct Share {
-    reports: Vec<(usize, Marks)>,
+struct ThreadResult {
+    /// Each house that it checked, and what it saw there.
+    houses: Vec<(usize, Flags)>,
     started: Instant,
     finished: Instant,
+}
+
+impl ThreadResult {
+    fn has_no_repeat(&self) -> bool {
+        self.houses.iter().all(|(_, flags)| !flags.has(Flags::CONFLICT))
+    }
 }
 
 pub(super) struct Spawning<D>(pub D);
 
 impl<D: Division> Spawning<D> {
-    /// Gives `joined` each thread's share in turn. With `early_exit`, the first repeat stops the
-    /// other threads before their next unit, and no more are spawned.
+    /// Gives `joined` each thread's number and result in turn. With `early_exit`, the first repeat stops the
+    /// other threads before their next house, and no more are spawned.
     fn run(
         &self,
-        shape: Shape,
+        rules: &Rules,
         grid: &[u8],
         early_exit: bool,
-        mut joined: impl FnMut(usize, Share),
+        mut joined: impl FnMut(usize, ThreadResult),
     ) -> Result<()> {
-        let (table, counter, stop) = (UnitTable::of(shape), AtomicUsize::new(0), AtomicBool::new(false));
-        let going = |_: &usize| !stop.load(Ordering::Relaxed);
+        let counter = AtomicUsize::new(0);
+        let stop = AtomicBool::new(false);
+        let is_running = |_: &usize| !stop.load(Ordering::Relaxed);
         let work = |thread: usize| {
             let started = Instant::now();
-            let check = |unit: usize| {
-                let marks = check_unit(grid, table.get(unit));
-                if early_exit && marks.has(Marks::REPEAT) {
+            let mut houses = Vec::new();
+            for house in self.0.houses(rules, thread, &counter).take_while(is_running) {
+                let flags = check_house(grid, rules.cells_of(house));
+                if early_exit && flags.has(Flags::CONFLICT) {
                     stop.store(true, Ordering::Relaxed);
                 }
-                (unit, marks)
-            };
-            let reports = self.0.units(shape, thread, &counter).take_while(going).map(check).collect();
-            Share { reports, started, finished: Instant::now() }
+                houses.push((house, flags));
+            }
+            ThreadResult { houses, started, finished: Instant::now() }
         };
         thread::scope(|scope| {
-            let spawn = |thread| thread::Builder::new().spawn_scoped(scope, move || work(thread));
-            let threads = (0..self.0.threads(shape)).take_while(going).map(spawn);
-            let handles: Vec<_> = threads.collect::<std::io::Result<_>>().map_err(Error::thread_refused)?;
+            let mut handles = Vec::new();
+            for thread in (0..self.0.threads(rules)).take_while(is_running) {
+                let handle = thread::Builder::new().spawn_scoped(scope, move || work(thread));
+                handles.push(handle.map_err(Error::thread_refused)?);
+            }
             let mut outcome = Ok(());
             for (thread, handle) in handles.into_iter().enumerate() {
                 match handle.join() {
-                    Ok(share) => joined(thread, share),
+                    Ok(result) => joined(thread, result),
                     Err(_) => outcome = Err(Error::new(ErrorKind::Thread, "a checking thread panicked")),
                 }
             }
@@ -70,50 +80,50 @@ impl<D: Division> Spawning<D> {
     }
 }
 
-impl Share {
-    fn ok(&self) -> bool {
-        self.reports.iter().all(|(_, marks)| !marks.has(Marks::REPEAT))
-    }
-}
-
 impl<D: Division> Scan for Spawning<D> {
-    fn scan(&self, grids: Grids<'_>) -> Result<Findings> {
-        let mut findings = Findings::clean(grids.len());
+    fn scan(&self, rules: &Rules, grids: Grids<'_>) -> Result<Report> {
+        let mut report = Report::clean(grids.len());
         for (index, grid) in grids.iter().enumerate() {
-            self.run(grids.shape, grid, false, |_, share| {
-                share.reports.into_iter().for_each(|(unit, marks)| findings.note(index, unit, marks));
+            self.run(rules, grid, false, |_, result| {
+                for (house, flags) in result.houses {
+                    report.add(index, house, flags);
+                }
             })?;
         }
-        findings.sort();
-        Ok(findings)
+        report.sort();
+        Ok(report)
     }
 
-    fn threads(&self, shape: Shape) -> usize {
-        self.0.threads(shape)
+    fn has_no_repeat(&self, rules: &Rules, grids: Grids<'_>) -> Result<Vec<bool>> {
+        let mut answers = vec![true; grids.len()];
+        for (answer, grid) in answers.iter_mut().zip(grids.iter()) {
+            self.run(rules, grid, true, |_, result| *answer &= result.has_no_repeat())?;
+        }
+        Ok(answers)
     }
 
-    fn consistent(&self, grids: Grids<'_>) -> Result<Vec<bool>> {
-        let one = |grid| {
-            let mut ok = true;
-            self.run(grids.shape, grid, true, |_, share| ok &= share.ok()).map(|()| ok)
-        };
-        grids.iter().map(one).collect()
+    #[cfg(feature = "cli")]
+    fn threads(&self, rules: &Rules) -> usize {
+        self.0.threads(rules)
     }
 
-    fn trace(&self, grid: Grids<'_>) -> Result<Vec<Span>> {
-        let (began, mut spans) = (Instant::now(), Vec::new());
-        self.run(grid.shape, grid.cells, false, |thread, share| {
-            let [started, finished] = [share.started, share.finished].map(|instant| instant - began);
-            spans.push(Span {
+    fn trace(&self, rules: &Rules, grid: Grids<'_>) -> Result<Vec<ThreadTiming>> {
+        let mut timings = Vec::new();
+        let began = Instant::now();
+        self.run(rules, grid.cells, false, |thread, result| {
+            timings.push(ThreadTiming {
                 name: String::new(),
                 thread,
-                started,
-                finished,
+                started: result.started - began,
+                finished: result.finished - began,
                 reported: began.elapsed(),
-                ok: share.ok(),
+                ok: result.has_no_repeat(),
             });
         })?;
-        spans.iter_mut().for_each(|span| span.name = self.0.name(grid.shape, span.thread));
-        Ok(spans)
+        // Named afterwards, so that this is not timed.
+        for timing in &mut timings {
+            timing.name = self.0.name(rules, timing.thread);
+        }
+        Ok(timings)
     }
 }

@@ -1,50 +1,70 @@
-use super::*;
-use crate::check::{Marks, check_unit};
-use crate::error::ErrorKind;
-use crate::grid::Shape;
-use crate::simd::Level;
-use crate::testing::mixed;
+use proptest::prelude::*;
 
-#[test]
-fn every_strategy_finds_what_the_unit_check_finds() {
-    let mut rng = fastrand::Rng::with_seed(1);
-    for (side, count) in [(4, 20), (6, 10), (9, 0), (9, 1), (9, 70), (16, 5), (64, 3)] {
-        let shape = Shape::new(side).unwrap();
-        let cells = mixed(&mut rng, shape, count);
-        let grids = Grids::new(shape, &cells);
-        let reference = Findings::unit_by_unit(grids);
-        let consistent: Vec<bool> = reference.marks.iter().map(|marks| !marks.has(Marks::REPEAT)).collect();
-        for (strategy, threads) in
-            Strategy::ALL.iter().flat_map(|each| [1, 5, 13].map(|threads| (each, threads)))
-        {
-            let started = strategy.start(shape, threads, Level::best()).unwrap();
-            assert_eq!(started.scan(grids).unwrap(), reference, "{strategy}");
-            assert_eq!(started.consistent(grids).unwrap(), consistent, "{strategy}");
+use super::{Strategy, *};
+use crate::check::check_house;
+use crate::error::ErrorKind;
+use crate::model::{Rule, Shape};
+use crate::random::Rng;
+use crate::testing::{mixed, seeded};
+
+proptest! {
+    #![proptest_config(seeded(16))]
+
+    #[test]
+    fn every_strategy_finds_what_the_plain_check_finds(
+        seed: u64,
+        side in prop::sample::select(vec![4, 6, 9, 9, 16]),
+        added in prop::sample::subsequence(vec![Rule::Diagonal, Rule::Disjoint], 0..=2),
+        count in 0..40usize,
+        threads in 1..14usize,
+    ) {
+        let rules = Rules::classic(Shape::new(side).unwrap()).with_all(&added).unwrap();
+        let cells = mixed(&mut Rng::with_seed(seed), rules.shape(), count);
+        let grids = Grids::new(rules.shape(), &cells);
+        let reference = Report::house_by_house(&rules, grids);
+        let without_repeat: Vec<bool> = reference.flags.iter().map(|flags| !flags.has(Flags::CONFLICT)).collect();
+        for strategy in Strategy::ALL {
+            let started = strategy.start(&rules, threads, Level::best()).unwrap();
+            prop_assert_eq!(&started.scan(&rules, grids).unwrap(), &reference, "{}", strategy);
+            prop_assert_eq!(&started.has_no_repeat(&rules, grids).unwrap(), &without_repeat, "{}", strategy);
         }
     }
 }
 
 #[test]
 fn a_worker_that_panics_is_an_error_and_the_pool_goes_on() {
-    let fragile = |grid: &[u8], unit: &[u16]| -> Marks {
+    let fragile = |grid: &[u8], positions: &[u16]| -> Flags {
         assert!(grid[0] != 9 || std::thread::current().name() != Some("column-4"));
-        check_unit(grid, unit)
+        check_house(grid, positions)
     };
-    let pool = WorkerPool::with_check(Shape::CLASSIC, fragile).unwrap();
-    let error = pool.scan(Grids::new(Shape::CLASSIC, &[9; 81])).unwrap_err();
+    let rules = Rules::classic(Shape::CLASSIC);
+    let pool = WorkerPool::with_check(&rules, fragile).unwrap();
+    let error = pool.scan(&rules, Grids::new(Shape::CLASSIC, &[9; 81])).unwrap_err();
     assert_eq!((error.kind(), error.to_string().as_str()), (ErrorKind::Thread, "worker column-4 panicked"));
-    assert_eq!(pool.scan(Grids::new(Shape::CLASSIC, &[1; 81])).unwrap().repeats.len(), 27);
+    assert_eq!(pool.scan(&rules, Grids::new(Shape::CLASSIC, &[1; 81])).unwrap().breaches.len(), 27);
+}
+
+#[test]
+fn a_classic_pool_refuses_a_grid_with_other_rules() {
+    let rules = Rules::classic(Shape::CLASSIC).with(Rule::Diagonal).unwrap();
+    let grid: crate::Grid = format!("7{}7", ".".repeat(79)).parse().unwrap();
+    assert!(
+        WorkerPool::new(Shape::CLASSIC).unwrap().check(&grid.clone().with_rules(&rules).unwrap()).is_err()
+    );
+    assert_eq!(WorkerPool::with_rules(&rules).unwrap().check(&grid).unwrap().violations().len(), 1);
 }
 
 #[test]
 fn callers_that_share_a_pool_get_their_own_reports() {
+    let rules = Rules::shared_classic(Shape::CLASSIC);
     let pool = &WorkerPool::new(Shape::CLASSIC).unwrap();
     std::thread::scope(|scope| {
         for seed in 0..4 {
             scope.spawn(move || {
-                let cells = mixed(&mut fastrand::Rng::with_seed(seed), Shape::CLASSIC, 60);
-                for grids in Grids::new(Shape::CLASSIC, &cells).chunks(2) {
-                    assert_eq!(pool.scan(grids).unwrap(), Findings::unit_by_unit(grids));
+                let cells = mixed(&mut Rng::with_seed(seed), Shape::CLASSIC, 60);
+                for pair in cells.chunks(2 * 81) {
+                    let grids = Grids::new(Shape::CLASSIC, pair);
+                    assert_eq!(pool.scan(rules, grids).unwrap(), Report::house_by_house(rules, grids));
                 }
             });
         }

@@ -1,22 +1,22 @@
-//! For every grid, a new thread for each unit: the classic pthread design.
+//! For every grid, a new thread for each house: the classic pthread design.
 
 use std::sync::atomic::AtomicUsize;
 
 use super::spawn::Division;
-use crate::grid::Shape;
+use crate::model::Rules;
 
-pub(super) struct ByUnit;
+pub(super) struct ByHouse;
 
-impl Division for ByUnit {
-    fn threads(&self, shape: Shape) -> usize {
-        shape.unit_count()
+impl Division for ByHouse {
+    fn threads(&self, rules: &Rules) -> usize {
+        rules.houses().len()
     }
 
-    fn units(&self, _: Shape, thread: usize, _: &AtomicUsize) -> impl Iterator<Item = usize> {
+    fn houses(&self, _: &Rules, thread: usize, _: &AtomicUsize) -> impl Iterator<Item = usize> {
         std::iter::once(thread)
     }
 
-    fn name(&self, shape: Shape, thread: usize) -> String {
-        shape.unit(thread).worker_name()
+    fn name(&self, rules: &Rules, thread: usize) -> String {
+        rules.houses()[thread].worker_name()
     }
 }

@@ -1,4 +1,4 @@
-//! A standing pool with one thread for each unit.
+//! A standing pool with one thread for each house.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -7,14 +7,14 @@ use std::time::Instant;
 
 use crossbeam::channel::{Receiver, Sender, bounded, unbounded};
 
-use super::{Scan, Span};
-use crate::check::{Expect, Findings, Marks, Rulings, UnitTable, Verdict, check_unit};
+use super::{Scan, ThreadTiming};
+use crate::check::{Expect, Flags, Report, Verdict, Verdicts, check_house};
 use crate::error::{Error, ErrorKind, Result};
-use crate::grid::{Batch, Grid, Grids, Shape};
+use crate::model::{Batch, Grid, Grids, Puzzles, Rules, Shape};
 
 /// One thread for each row, column and box: 27 for a 9×9 grid, named `row-1` to `box-9`.
 ///
-/// Each worker checks its own unit and reports over a crossbeam channel, and the verdict is made
+/// Each worker checks its own house and reports over a crossbeam channel, and the verdict is made
 /// from those reports. The threads stand between calls and end when the pool is dropped. Any number
 /// of threads may call it at once. A worker that panics makes that call an error, and the pool goes on.
 ///
@@ -27,7 +27,7 @@ use crate::grid::{Batch, Grid, Grids, Shape};
 /// ```
 #[derive(Debug)]
 pub struct WorkerPool {
-    shape: Shape,
+    rules: Rules,
     inboxes: Vec<Sender<Job>>,
     threads: Vec<JoinHandle<()>>,
 }
@@ -35,136 +35,143 @@ pub struct WorkerPool {
 /// Grids that all workers share. The reply channel is the call's own, so calls cannot mix.
 struct Job {
     cells: Arc<[u8]>,
-    reply: Sender<Report>,
+    reply: Sender<WorkerReply>,
 }
 
-/// One worker's word on its unit in every grid of a job.
-struct Report {
-    unit: usize,
-    /// `None` if the worker panicked.
-    marks: Option<Vec<Marks>>,
+/// What one worker saw in its house.
+struct WorkerReply {
+    house: usize,
+    /// One for each grid of the job, or `None` if the worker panicked.
+    flags: Option<Vec<Flags>>,
     started: Instant,
     finished: Instant,
 }
 
 impl WorkerPool {
     /// Starts the workers, or fails if the system refuses a thread.
-    ///
-    /// ```
-    /// let twelve_workers = ninefold::WorkerPool::new(ninefold::Shape::new(4)?)?;
-    /// # Ok::<(), ninefold::Error>(())
-    /// ```
     pub fn new(shape: Shape) -> Result<Self> {
-        Self::with_check(shape, check_unit)
+        Self::with_rules(Rules::shared_classic(shape))
+    }
+
+    /// Also starts a worker for each house that the rules add, such as `diagonal-1`.
+    pub fn with_rules(rules: &Rules) -> Result<Self> {
+        Self::with_check(rules, check_house)
     }
 
     pub(super) fn with_check(
-        shape: Shape,
-        check: impl Fn(&[u8], &[u16]) -> Marks + Copy + Send + 'static,
+        rules: &Rules,
+        check: impl Fn(&[u8], &[u16]) -> Flags + Copy + Send + 'static,
     ) -> Result<Self> {
-        let mut pool = Self { shape, inboxes: Vec::new(), threads: Vec::new() };
-        for (number, unit) in shape.units().enumerate() {
+        let mut pool = Self { rules: rules.clone(), inboxes: Vec::new(), threads: Vec::new() };
+        for (index, house) in rules.houses().iter().enumerate() {
             let (inbox, jobs) = unbounded();
-            let builder = thread::Builder::new().name(unit.worker_name());
-            let thread = builder.spawn(move || serve(shape, number, check, &jobs));
+            let rules = rules.clone();
+            let builder = thread::Builder::new().name(house.worker_name());
+            let thread = builder.spawn(move || serve(&rules, index, check, &jobs));
             pool.threads.push(thread.map_err(Error::thread_refused)?);
             pool.inboxes.push(inbox);
         }
         Ok(pool)
     }
 
-    /// Checks that no digit repeats in a grid of the pool's shape. For the other levels of
-    /// [`Expect`], use an [`Engine`](crate::Engine) with [`Strategy::Workers`](crate::Strategy::Workers).
-    ///
-    /// ```
-    /// let pool = ninefold::WorkerPool::new(ninefold::Shape::new(4)?)?;
-    /// assert_eq!(pool.check(&"1..1 .... .... ....".parse()?)?.conflicts().len(), 1);
-    /// # Ok::<(), ninefold::Error>(())
-    /// ```
+    /// Checks that a grid of the pool's shape breaks none of the pool's rules. It may have no others of its own.
+    /// For the other levels of [`Expect`], use an [`Engine`](crate::Engine) with
+    /// [`Strategy::Workers`](crate::Strategy::Workers).
     pub fn check(&self, grid: &Grid) -> Result<Verdict> {
         Ok(self.verdicts(grid.view())?.remove(0))
     }
 
     /// Checks many grids with one message to each worker, which costs far less than one for each grid.
-    ///
-    /// ```
-    /// use ninefold::{Batch, Shape, WorkerPool};
-    /// let batch = Batch::from_cells(Shape::CLASSIC, [[0; 81], [5; 81]].concat())?;
-    /// let verdicts = WorkerPool::new(Shape::CLASSIC)?.check_batch(&batch)?;
-    /// assert!(verdicts[0].is_valid() && !verdicts[1].is_valid());
-    /// # Ok::<(), ninefold::Error>(())
-    /// ```
     pub fn check_batch(&self, batch: &Batch) -> Result<Vec<Verdict>> {
         self.verdicts(batch.view())
     }
 
-    fn verdicts(&self, grids: Grids<'_>) -> Result<Vec<Verdict>> {
-        let rulings = Rulings::of_grids(self.scan(grids)?, Expect::Consistent);
-        Ok((0..grids.len()).map(|index| rulings.verdict(grids, index, None)).collect())
+    fn verdicts<'a>(&'a self, mut puzzles: Puzzles<'a>) -> Result<Vec<Verdict>> {
+        puzzles.shape().require(self.rules.shape())?;
+        if puzzles.rules.is_classic() {
+            puzzles.rules = &self.rules;
+        }
+        let report = self.scan(puzzles.rules, puzzles.grids)?.with_constraints(puzzles.rules, puzzles.grids);
+        let mut verdicts = Verdicts::of_grids(report, Expect::Consistent);
+        verdicts.fail_empty_cells(puzzles);
+        Ok((0..puzzles.len()).map(|index| verdicts.verdict(puzzles, index, None)).collect())
     }
 
-    /// Hands the grids to every worker, and gives `take` each report with its marks as it comes in.
-    fn collect(&self, grids: Grids<'_>, mut take: impl FnMut(&Report, &[Marks])) -> Result<()> {
-        grids.require_shape(self.shape)?;
-        let gone = || Error::new(ErrorKind::Thread, "a worker has gone");
-        let (cells, (reply, reports)) = (Arc::<[u8]>::from(grids.cells), bounded(self.inboxes.len()));
+    /// Hands the grids to every worker, and gives `take` each reply and its flags as it comes in.
+    fn collect(
+        &self,
+        rules: &Rules,
+        grids: Grids<'_>,
+        mut take: impl FnMut(&WorkerReply, &[Flags]),
+    ) -> Result<()> {
+        if *rules != self.rules {
+            return Err(Error::invalid("the grid has other rules than the pool of workers"));
+        }
+        let worker_gone = || Error::new(ErrorKind::Thread, "a worker has gone");
+        let cells = Arc::<[u8]>::from(grids.cells);
+        let (reply, replies) = bounded(self.inboxes.len());
         for inbox in &self.inboxes {
-            inbox.send(Job { cells: Arc::clone(&cells), reply: reply.clone() }).map_err(|_| gone())?;
+            inbox.send(Job { cells: Arc::clone(&cells), reply: reply.clone() }).map_err(|_| worker_gone())?;
         }
         // With our own sender dropped, a lost worker closes the channel instead of leaving us waiting.
         drop(reply);
 
         for _ in &self.inboxes {
-            let report = reports.recv().map_err(|_| gone())?;
-            let panicked = || {
-                let name = self.shape.unit(report.unit).worker_name();
-                Error::new(ErrorKind::Thread, format_args!("worker {name} panicked"))
+            let reply = replies.recv().map_err(|_| worker_gone())?;
+            let Some(flags) = &reply.flags else {
+                let name = rules.houses()[reply.house].worker_name();
+                return Err(Error::new(ErrorKind::Thread, format_args!("worker {name} panicked")));
             };
-            take(&report, report.marks.as_ref().ok_or_else(panicked)?);
+            take(&reply, flags);
         }
         Ok(())
     }
 }
 
 impl Scan for WorkerPool {
-    fn scan(&self, grids: Grids<'_>) -> Result<Findings> {
-        let mut findings = Findings::clean(grids.len());
-        self.collect(grids, |report, marks| {
-            marks.iter().enumerate().for_each(|(grid, &marks)| findings.note(grid, report.unit, marks));
+    fn scan(&self, rules: &Rules, grids: Grids<'_>) -> Result<Report> {
+        let mut report = Report::clean(grids.len());
+        self.collect(rules, grids, |reply, flags| {
+            for (grid, &flags) in flags.iter().enumerate() {
+                report.add(grid, reply.house, flags);
+            }
         })?;
-        findings.sort();
-        Ok(findings)
+        report.sort();
+        Ok(report)
     }
 
-    fn threads(&self, _: Shape) -> usize {
+    #[cfg(feature = "cli")]
+    fn threads(&self, _: &Rules) -> usize {
         self.threads.len()
     }
 
-    fn trace(&self, grid: Grids<'_>) -> Result<Vec<Span>> {
-        let (mut spans, began) = (Vec::with_capacity(self.threads.len()), Instant::now());
-        self.collect(grid, |report, marks| {
-            spans.push(Span {
+    fn trace(&self, rules: &Rules, grid: Grids<'_>) -> Result<Vec<ThreadTiming>> {
+        let mut timings = Vec::with_capacity(self.threads.len());
+        let began = Instant::now();
+        self.collect(rules, grid, |reply, flags| {
+            timings.push(ThreadTiming {
                 reported: began.elapsed(),
-                name: self.shape.unit(report.unit).worker_name(),
-                thread: report.unit,
-                started: report.started - began,
-                finished: report.finished - began,
-                ok: !marks[0].has(Marks::REPEAT),
+                name: rules.houses()[reply.house].worker_name(),
+                thread: reply.house,
+                started: reply.started - began,
+                finished: reply.finished - began,
+                ok: !flags[0].has(Flags::CONFLICT),
             });
         })?;
-        spans.sort_by_key(|span| span.thread);
-        Ok(spans)
+        timings.sort_by_key(|timing| timing.thread);
+        Ok(timings)
     }
 }
 
-fn serve(shape: Shape, unit: usize, check: impl Fn(&[u8], &[u16]) -> Marks, jobs: &Receiver<Job>) {
-    let positions = UnitTable::of(shape).get(unit);
+fn serve(rules: &Rules, house: usize, check: impl Fn(&[u8], &[u16]) -> Flags, jobs: &Receiver<Job>) {
+    let positions = rules.cells_of(house);
     for job in jobs {
         let started = Instant::now();
-        let work = || job.cells.chunks_exact(shape.cell_count()).map(|grid| check(grid, positions)).collect();
-        let marks = catch_unwind(AssertUnwindSafe(work)).ok();
+        let grids = job.cells.chunks_exact(rules.shape().cell_count());
+        let flags =
+            catch_unwind(AssertUnwindSafe(|| grids.map(|grid| check(grid, positions)).collect())).ok();
         // The caller stops listening after another worker's panic.
-        job.reply.send(Report { unit, marks, started, finished: Instant::now() }).ok();
+        job.reply.send(WorkerReply { house, flags, started, finished: Instant::now() }).ok();
     }
 }
 

@@ -4,27 +4,34 @@ use super::page::Page;
 use super::{Table, chart};
 use crate::error::Result;
 use crate::jobs::Summary;
-use crate::jobs::audit::Tally;
+use crate::jobs::audit::AuditCounts;
 use crate::words::{counted, grouped};
 
 /// A page lists this many findings.
 pub(crate) const MOST_FINDINGS: usize = 500;
 
 /// `read` says how the files were read, and `findings` are the first of them in words.
-pub(crate) fn page(summary: &Summary, tally: &Tally, read: &str, findings: &[String]) -> Result<String> {
+pub(crate) fn page(
+    summary: &Summary,
+    audit: &AuditCounts,
+    read: &str,
+    findings: &[String],
+) -> Result<String> {
     let total = summary.counts.total();
     let mut page = Page::new("Audit of a Sudoku dataset");
     page.paragraph(&format!(
         "{}, of which {} clean: valid, with one solution, and neither a repeat nor leaked.",
         counted(total, "record"),
-        grouped(tally.clean)
+        grouped(audit.clean)
     ));
     read.lines().for_each(|line| _ = page.paragraph(line));
-    if tally.exact_only {
-        page.paragraph("Above side 9, only exact duplicates were sought.");
+    if audit.exact_only {
+        page.paragraph(
+            "Above side 9, and with other rules or pencil marks, only exact duplicates were sought.",
+        );
     }
-    let repeats = [("duplicates", tally.duplicates), ("equivalents", tally.equivalents)];
-    let repeats = repeats.into_iter().chain(tally.against.as_ref().map(|_| ("leaked", tally.leaked)));
+    let repeats = [("duplicates", audit.duplicates), ("equivalents", audit.equivalents)];
+    let repeats = repeats.into_iter().chain(audit.against.as_ref().map(|_| ("leaked", audit.leaked)));
     let counts: Vec<(String, u64)> = summary
         .counts
         .iter()
@@ -43,13 +50,13 @@ pub(crate) fn page(summary: &Summary, tally: &Tally, read: &str, findings: &[Str
         .chart(&chart::bars("Records by finding", "repeats are counted beside the statuses", &counts)?)
         .table(&table);
 
-    if let Some((&least, &most)) = tally.clues.keys().next().zip(tally.clues.keys().last()) {
+    if let Some((&least, &most)) = audit.clues.keys().next().zip(audit.clues.keys().last()) {
         let spread: Vec<_> = (least..=most)
-            .map(|clues| (clues.to_string(), tally.clues.get(&clues).copied().unwrap_or(0)))
+            .map(|clues| (clues.to_string(), audit.clues.get(&clues).copied().unwrap_or(0)))
             .collect();
         page.heading("Clues").chart(&chart::bars("Records by number of clues", "clues", &spread)?);
     }
-    if let Some(levels) = &tally.difficulty {
+    if let Some(levels) = &audit.difficulty {
         let spread: Vec<_> = levels.iter().map(|(level, &count)| (level.to_string(), count)).collect();
         page.heading("Difficulty").chart(&chart::bars(
             "Valid puzzles by difficulty",
@@ -62,7 +69,7 @@ pub(crate) fn page(summary: &Summary, tally: &Tally, read: &str, findings: &[Str
             .paragraph(&format!(
                 "{} of {}.",
                 grouped(findings.len() as u64),
-                counted(total - tally.clean, "record")
+                counted(total - audit.clean, "record")
             ))
             .preformatted(&findings.concat());
     }

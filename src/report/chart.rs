@@ -4,8 +4,8 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
+use crate::compare::nanoseconds;
 use crate::error::{Error, Result};
-use crate::race::nanoseconds;
 use crate::words::grouped;
 
 /// The Okabe–Ito colours, a wine red and a grey, which stay apart under the common kinds of colour blindness.

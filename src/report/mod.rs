@@ -2,8 +2,8 @@
 
 pub(crate) mod audit;
 pub(crate) mod chart;
+pub(crate) mod compare;
 mod page;
-pub(crate) mod race;
 pub(crate) mod trace;
 
 /// A table as text: its headings, then its rows.

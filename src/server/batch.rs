@@ -18,22 +18,22 @@ use tokio_stream::wrappers::ReceiverStream;
 use super::gate::CancelOnDrop;
 use super::problem::{Problem, Reply, typed};
 use super::query::{BatchCheckQuery, BatchSolveQuery};
-use super::schema::Checked;
 use super::{Service, Shared, body};
-use crate::engine::{Ask, Engine};
+use crate::api::CheckReply;
+use crate::engine::{Call, SolveOptions};
 use crate::error::{Error, ErrorKind, Result};
 use crate::formats::{Input, ReadOptions, Reader};
-use crate::jobs::check::Check;
+use crate::jobs::check::CheckJob;
 use crate::jobs::json::{self, RecordJson};
-use crate::jobs::solve::Solve;
-use crate::jobs::{Observer, Summary};
+use crate::jobs::solve::SolveJob;
+use crate::jobs::{GO_ON, Observer, Summary};
 use crate::parallel::Strategy;
 
 const PIECE_BYTES: usize = 64 * 1024;
 const PROGRESS_EVERY: Duration = Duration::from_millis(200);
 
 /// The lines of a reply. A client that does not read holds the job up, so nothing piles up here.
-struct Lines {
+struct ReplyLines {
     pieces: mpsc::Sender<Result<Bytes>>,
     runtime: Handle,
     deadline: Instant,
@@ -48,7 +48,7 @@ struct Unsent {
     progress: Option<Instant>,
 }
 
-impl Lines {
+impl ReplyLines {
     fn state(&self) -> MutexGuard<'_, Unsent> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -78,7 +78,7 @@ impl Lines {
     }
 }
 
-impl Observer for Lines {
+impl Observer for ReplyLines {
     fn progress(&self, records: u64, bytes: u64) {
         let due = self
             .state()
@@ -128,14 +128,17 @@ pub(super) async fn check(
         Err(error) => return body::refuse(body, &service.settings, error.into()).await,
     };
     let (expect, all) = (asked.expect.map(|named| named.0).unwrap_or_default(), asked.all.0);
-    let job = move |reader, engine: &Engine, lines: &Lines| {
-        Check::prepare(reader, expect)?.run(engine, all, lines, |outcome| {
-            let (record, shape) = (RecordJson::of_outcome(outcome, false), outcome.shape());
-            if !asked.grids.0 || outcome.message().is_some() {
-                return lines.write(&record, false);
+    let job = move |reader, call: Call<'_>, lines: &ReplyLines| {
+        CheckJob::prepare(reader, expect)?.run(call, all, lines, |checked| {
+            let record = RecordJson::of_record(checked, false, lines);
+            if asked.grids.0 && checked.fault().is_none() {
+                let shape = checked.puzzle().shape();
+                let grid = json::rows(shape, checked.judged_grid(&checked.verdict()));
+                lines.write(&CheckReply { record, grid, r#box: shape.box_name() }, false)?;
+            } else {
+                lines.write(&record, false)?;
             }
-            let grid = json::rows(shape, outcome.grid(outcome.verdict().part()));
-            lines.write(&Checked { record, grid, r#box: shape.box_name() }, false)
+            GO_ON
         })
     };
     run(service, body, options, asked.progress.0, job).await
@@ -157,9 +160,9 @@ pub(super) async fn solve(
         Ok(options) => options,
         Err(error) => return body::refuse(body, &service.settings, error.into()).await,
     };
-    let job = move |reader, engine: &Engine, lines: &Lines| {
-        let job = Solve::prepare(reader, Ask::solution(asked.unique.0))?;
-        job.run(engine, lines, |answer| lines.write(&RecordJson::of_answer(answer), false))
+    let job = move |reader, call: Call<'_>, lines: &ReplyLines| {
+        let job = SolveJob::prepare(reader, SolveOptions::one_solution(asked.unique.0))?;
+        job.run(call, lines, |solved| lines.write(&RecordJson::of_solved(solved, lines), false))
     };
     run(service, body, ReadOptions { ignore_solutions: true, ..options }, asked.progress.0, job).await
 }
@@ -169,7 +172,7 @@ async fn run(
     body: Body,
     options: ReadOptions,
     progress: bool,
-    job: impl FnOnce(Reader, &Engine, &Lines) -> Result<Summary> + Send + 'static,
+    job: impl FnOnce(Reader, Call<'_>, &ReplyLines) -> Result<Summary> + Send + 'static,
 ) -> Reply {
     let ticket = match service.batches.admit() {
         Ok(ticket) => ticket,
@@ -181,21 +184,23 @@ async fn run(
     let engine = settings.engine.clone().strategy(Strategy::Rayon).build()?;
     let options = ReadOptions { level: engine.level, spool_quota: settings.max_body, ..options }
         .unpacking_at_most(settings.max_unpacked);
-    let (cancel, batch_time, (pieces, mut reply)) =
-        (engine.budget.cancel.clone(), settings.batch_time, mpsc::channel(5));
-    let guard = CancelOnDrop(cancel.clone());
-    // The last word has its place kept, so that a job can end although its client does not read.
+    let batch_time = settings.batch_time;
+    let (pieces, mut reply) = mpsc::channel(5);
+    let guard = CancelOnDrop::default();
+    let (cancel, job_cancel) = (guard.flag(), guard.flag());
+    // Reserve room for the summary line, so that a job can end although its client does not read.
     let last_place = pieces.clone().try_reserve_owned().map_err(Problem::broken)?;
 
     let (shared, runtime) = (Arc::clone(&service), Handle::current());
     let work = move || {
         let state = Mutex::new(Unsent { progress: progress.then(Instant::now), ..Unsent::default() });
-        let lines = Lines { pieces, runtime, deadline: Instant::now() + batch_time, state };
-        let finished = Reader::new(vec![input], options).and_then(|reader| job(reader, &engine, &lines));
+        let lines = ReplyLines { pieces, runtime, deadline: Instant::now() + batch_time, state };
+        let finished = Reader::new(vec![input], options)
+            .and_then(|reader| job(reader, engine.call(&job_cancel), &lines));
         let finished = finished.and_then(|summary| {
             summary.counts.iter().for_each(|(status, count)| shared.metrics.count_records(status, count));
             lines
-                .write(&json::summary(&summary), true)
+                .write(&json::summary(&summary, Strategy::Rayon), true)
                 .inspect(|()| tracing::info!(records = summary.counts.total(), "batch done"))
         });
         if let Err(mut error) = finished {

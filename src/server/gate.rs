@@ -6,7 +6,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::task::JoinHandle;
 
 use super::problem::{Problem, Reply};
-use crate::solve::Cancel;
+use crate::cancel::Cancel;
 
 pub(super) struct Gate {
     running: Arc<Semaphore>,
@@ -57,7 +57,14 @@ impl Ticket {
 }
 
 /// A request's future is dropped when its client goes away, and this passes that on.
-pub(super) struct CancelOnDrop(pub Cancel);
+#[derive(Default)]
+pub(super) struct CancelOnDrop(Arc<Cancel>);
+
+impl CancelOnDrop {
+    pub fn flag(&self) -> Arc<Cancel> {
+        Arc::clone(&self.0)
+    }
+}
 
 impl Drop for CancelOnDrop {
     fn drop(&mut self) {

@@ -1,16 +1,14 @@
 //! The HTTP service. It runs the same jobs as the command, and never on the async threads.
 
 mod batch;
+mod batcher;
 mod body;
-mod desk;
 mod gate;
-mod grids;
 mod listen;
 mod observe;
 mod problem;
 mod query;
 mod routes;
-mod schema;
 mod single;
 
 use std::net::TcpListener;
@@ -21,7 +19,7 @@ pub(crate) use observe::start_logging;
 
 use crate::engine::{Engine, EngineBuilder};
 use crate::error::Result;
-use desk::Desk;
+use batcher::CheckBatcher;
 use gate::Gate;
 use observe::Metrics;
 
@@ -46,9 +44,9 @@ const LARGE_BODIES: usize = 32;
 
 struct Service {
     settings: Settings,
-    /// For checks that are too quick to leave the async thread.
-    quick: Engine,
-    desk: Desk,
+    /// For single grids. It works on the thread that calls it.
+    engine: Arc<Engine>,
+    batcher: CheckBatcher,
     /// For reading and checking one grid, so that this never waits behind a search.
     reads: Gate,
     /// JSON bodies that are larger than usual.
@@ -68,8 +66,8 @@ pub(crate) fn run(
     ready: impl FnOnce() -> Result<()>,
 ) -> Result<()> {
     let service = Arc::new(Service {
-        quick: settings.engine.clone().build()?,
-        desk: Desk::open(settings.queue)?,
+        engine: Arc::new(settings.engine.clone().build()?),
+        batcher: CheckBatcher::start(settings.queue)?,
         reads: Gate::new(READERS, settings.queue),
         large_bodies: tokio::sync::Semaphore::new(LARGE_BODIES),
         searches: Gate::new(settings.max_searches, settings.queue),

@@ -4,11 +4,11 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa::openapi::schema::{Object, ObjectBuilder, OneOfBuilder, Schema, Type};
 
-use super::schema::{Named, boxes, names_in_query};
+use crate::api::{Named, RuleList, boxes, names_in_query};
 use crate::check::Expect;
 use crate::error::Result;
 use crate::formats::{Format, ReadOptions, Size};
-use crate::grid::Shape;
+use crate::model::Shape;
 
 /// `true` or `false` in any letter case, as Python's `requests` writes `True`.
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -61,6 +61,10 @@ macro_rules! batch_query {
             #[param(minimum = -32768, maximum = 32767)]
             offset: Option<i16>,
             encoding: Option<String>,
+            /// Rules beyond the classic ones, with commas between their names.
+            #[serde(default)]
+            #[param(value_type = Option<String>)]
+            rules: RuleList,
             #[serde(default)]
             #[param(value_type = Option<bool>)]
             strict: Flag,
@@ -74,6 +78,7 @@ macro_rules! batch_query {
                     offset: self.offset,
                     encoding: self.encoding.as_deref().map(ReadOptions::encoding_named).transpose()?,
                     strict: self.strict.0,
+                    rules: self.rules.0.clone(),
                     boxes: boxes(self.r#box.as_ref())?,
                     symbols: self.symbols.clone(),
                     puzzle_column: self.puzzle_column.clone(),

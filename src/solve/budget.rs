@@ -1,70 +1,41 @@
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use crate::error::{Error, ErrorKind, Result};
-
-/// A flag by which any thread can ask a job to stop.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Cancel(Arc<AtomicBool>);
-
-impl Cancel {
-    pub fn set(&self) {
-        self.0.store(true, Ordering::Relaxed);
-    }
-
-    pub fn is_set(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
-    }
-
-    pub fn check(&self) -> Result<()> {
-        if self.is_set() { Err(Error::new(ErrorKind::Cancelled, "the job was cancelled")) } else { Ok(()) }
-    }
-}
+use crate::cancel::Cancel;
 
 /// How long the search of one puzzle may take.
-#[derive(Clone, Debug)]
-pub(crate) struct Budget {
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Budget<'a> {
     pub timeout: Duration,
-    pub cancel: Cancel,
+    pub cancel: &'a Cancel,
 }
 
-impl Budget {
-    pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
-
-    pub fn start(&self) -> Deadline {
-        Deadline { started: Instant::now(), budget: self.clone() }
+impl<'a> Budget<'a> {
+    pub fn unlimited(cancel: &'a Cancel) -> Self {
+        Self { timeout: Duration::MAX, cancel }
     }
 
-    /// What is left of this budget once some of it is spent.
-    pub fn less(&self, spent: Duration) -> Self {
-        Self { timeout: self.timeout.saturating_sub(spent), cancel: self.cancel.clone() }
-    }
-}
-
-impl Default for Budget {
-    fn default() -> Self {
-        Self { timeout: Self::DEFAULT_TIMEOUT, cancel: Cancel::default() }
+    pub(super) fn start(self) -> Deadline<'a> {
+        Deadline { started: Instant::now(), budget: self }
     }
 }
 
 /// A budget whose clock is running.
-#[derive(Clone, Debug)]
-pub(crate) struct Deadline {
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Deadline<'a> {
     started: Instant,
-    budget: Budget,
+    budget: Budget<'a>,
 }
 
-impl Deadline {
-    pub fn cancelled(&self) -> bool {
+impl Deadline<'_> {
+    pub fn is_cancelled(self) -> bool {
         self.budget.cancel.is_set()
     }
 
-    pub fn passed(&self) -> bool {
-        self.cancelled() || self.started.elapsed() >= self.budget.timeout
+    pub fn has_passed(self) -> bool {
+        self.is_cancelled() || self.started.elapsed() >= self.budget.timeout
     }
 
-    pub fn remaining(&self) -> Budget {
-        self.budget.less(self.started.elapsed())
+    pub fn time_left(self) -> Duration {
+        self.budget.timeout.saturating_sub(self.started.elapsed())
     }
 }

@@ -5,72 +5,77 @@ use std::time::{Duration, Instant};
 
 use fearless_simd::{prelude::*, u16x16};
 
+use super::deduce::{ALL, Board, LANES, choose, choose_without_pairs, pass};
 use super::snapshots::{Branch, Snapshots};
-use super::sweep::{ALL, Board, LANES, choose, choose_without_pairs, sweep};
-use super::{Budget, Searches};
-use crate::grid::Grids;
+use super::{Budget, Search, SearchResults};
+use crate::model::{Givens, Shape};
 use crate::simd::ones;
 
 const EVERY_LANE: u32 = (1 << LANES) - 1;
-/// Sweeps between two looks at the clock: under a millisecond.
-const TICK: u32 = 512;
-/// Ticks before a search counts as stalled. The hardest known puzzles need about ten.
-const PATIENCE: u32 = 100;
+/// Passes between two looks at the clock: under a millisecond.
+const PASSES_IN_A_TICK: u32 = 512;
+/// The hardest known puzzles need about ten ticks.
+const STALL_AFTER_TICKS: u32 = 100;
 
-#[derive(Default)]
-struct Lane {
+/// The puzzle that a lane works on, and what it has cost since it was loaded.
+#[derive(Clone, Copy, Default)]
+struct Task {
     puzzle: usize,
-    /// Branches still to try, the newest last.
-    pending: Vec<Branch>,
-    /// The ticks, and the time they took, since the puzzle was loaded.
     ticks: u32,
     spent: Duration,
 }
 
+#[derive(Default)]
+struct Lane {
+    task: Task,
+    /// The branches still to try, the newest last.
+    pending: Vec<Branch>,
+}
+
+/// Lane numbers are taken modulo `LANES` in hot code, which saves a bounds check.
 struct Lanes {
     board: Board,
     snapshots: Snapshots,
     lanes: [Lane; LANES],
+    /// A bit for each lane that has work.
     busy: u32,
     /// Some puzzle has been spread over several lanes.
-    shared: bool,
+    is_sharing: bool,
 }
 
 #[inline(always)]
-pub(super) fn search<S: Simd>(
-    simd: S,
-    puzzles: Grids<'_>,
-    chosen: &[usize],
-    budget: &Budget,
-    searches: &mut Searches,
-) {
+pub(super) fn search<S: Simd>(simd: S, search: Search<'_>, chosen: &[usize], results: &mut SearchResults) {
     let mut lanes = Lanes {
         board: Board([[ALL; LANES]; 81]),
         snapshots: Snapshots::default(),
         lanes: Default::default(),
         busy: 0,
-        shared: false,
+        is_sharing: false,
     };
-    let (cells, mut waiting) = (puzzles.cells.as_chunks::<81>().0, chosen.iter());
-    let (mut sweeps, mut last_tick) = (0u32, Instant::now());
+    let mut waiting = chosen.iter();
+    let mut passes = 0u32;
+    let mut last_tick = Instant::now();
     loop {
-        for lane in ones(EVERY_LANE & !lanes.busy) {
-            match waiting.next() {
-                Some(&index) => lanes.load(lane, index, &cells[index], searches.barred(index)),
-                None if lanes.share_with(lane) => {}
-                None => break,
+        for idle in ones(EVERY_LANE & !lanes.busy) {
+            if let Some(&index) = waiting.next() {
+                lanes.load(idle, search.givens, index);
+            } else if !lanes.share_with(idle) {
+                break;
             }
         }
         if lanes.busy == 0 {
             return;
         }
-        lanes.step(simd, searches);
-        sweeps = sweeps.wrapping_add(1);
-        if sweeps.is_multiple_of(TICK) {
+        lanes.step(simd, results);
+        passes = passes.wrapping_add(1);
+        if passes.is_multiple_of(PASSES_IN_A_TICK) {
             let now = Instant::now();
-            lanes.tick(now - std::mem::replace(&mut last_tick, now), budget, searches);
-            if budget.cancel.is_set() {
-                waiting.by_ref().for_each(|&index| searches.time_out(index));
+            lanes.tick(now - last_tick, search.budget, results);
+            last_tick = now;
+            if search.budget.cancel.is_set() {
+                for &index in waiting.by_ref() {
+                    results.time_out(index);
+                }
             }
         }
     }
@@ -78,65 +83,64 @@ pub(super) fn search<S: Simd>(
 
 impl Lanes {
     #[inline(always)]
-    fn load(&mut self, lane: usize, index: usize, puzzle: &[u8; 81], (position, barred): (usize, u32)) {
-        const MASK_OF: [u16; 16] = [ALL, 1, 2, 4, 8, 16, 32, 64, 128, 256, 0, 0, 0, 0, 0, 0];
-        for (cell, &clue) in self.board.0.iter_mut().zip(puzzle) {
-            cell[lane % LANES] = MASK_OF[usize::from(clue) % 16];
+    fn load(&mut self, lane: usize, givens: Givens<'_>, index: usize) {
+        let mut masks = [0; 81];
+        givens.write_candidates(Shape::CLASSIC, index, &mut masks);
+        for (cell, mask) in self.board.0.iter_mut().zip(masks) {
+            cell[lane % LANES] = mask as u16;
         }
-        self.board.0[position][lane % LANES] &= !barred as u16;
-
-        self.begin(lane, index, 0, Duration::ZERO);
+        self.begin(lane, Task { puzzle: index, ..Task::default() });
     }
 
     #[inline(always)]
-    fn begin(&mut self, lane: usize, puzzle: usize, ticks: u32, spent: Duration) {
-        let state = &mut self.lanes[lane];
-        (state.puzzle, state.ticks, state.spent) = (puzzle, ticks, spent);
-        state.pending.drain(..).for_each(|branch| self.snapshots.release(branch));
+    fn begin(&mut self, lane: usize, task: Task) {
+        self.lanes[lane].task = task;
+        for left_over in self.lanes[lane].pending.drain(..) {
+            self.snapshots.release(left_over);
+        }
         self.busy |= 1 << lane;
     }
 
-    /// Once no puzzle is waiting, gives an idle lane another's oldest branch, which tends to be its largest.
+    fn is_busy(&self, lane: usize) -> bool {
+        self.busy >> lane & 1 == 1
+    }
+
+    /// Gives an idle lane the oldest branch of another, which tends to be its largest. Returns whether there
+    /// was one.
     fn share_with(&mut self, idle: usize) -> bool {
         let Some(donor) = ones(self.busy).find(|&lane| !self.lanes[lane].pending.is_empty()) else {
             return false;
         };
-        self.snapshots.restore(self.lanes[donor].pending.remove(0), &mut self.board, idle);
-        let Lane { puzzle, ticks, spent, .. } = self.lanes[donor];
-        self.shared = true;
-        self.begin(idle, puzzle, ticks, spent);
+        let oldest = self.lanes[donor].pending.remove(0);
+        self.snapshots.restore(oldest, &mut self.board, idle);
+        self.is_sharing = true;
+        self.begin(idle, self.lanes[donor].task);
         true
     }
 
     /// Frees every lane that works on a puzzle.
     fn drop_puzzle(&mut self, puzzle: usize) {
         for (lane, state) in self.lanes.iter().enumerate() {
-            self.busy &= !(u32::from(state.puzzle == puzzle) << lane);
+            if state.task.puzzle == puzzle {
+                self.busy &= !(1 << lane);
+            }
         }
     }
 
-    /// One sweep, then a branch, a solution or a step back for each lane that needs it.
+    /// One pass, then a branch, a solution or a step back for each lane that needs it.
     #[inline(always)]
-    fn step<S: Simd>(&mut self, simd: S, searches: &mut Searches) {
-        let progress = sweep(simd, &mut self.board);
+    fn step<S: Simd>(&mut self, simd: S, results: &mut SearchResults) {
+        let progress = pass(simd, &mut self.board);
         let finished = progress.dead | progress.solved;
-        let stuck = progress.slow & self.busy & !finished;
-        // Choosing costs about as much as five lanes' share of a sweep, so a few stuck lanes wait for more.
+        let stuck = progress.stuck & self.busy & !finished;
+        // Choosing costs about as much as five lanes' share of a pass, so a few stuck lanes wait for more.
         if stuck != 0 && stuck.count_ones() * 3 >= self.busy.count_ones() {
-            let zero = u16x16::splat(simd, 0);
-            let mut keys = choose(simd, &self.board);
-            if keys.simd_eq(zero).to_bitmask() as u32 & stuck != 0 {
-                keys = keys.simd_eq(zero).select(choose_without_pairs(simd, &self.board), keys);
-            }
-            let open = keys.simd_lt(u16x16::splat(simd, 0x8000)).to_bitmask() as u32 & stuck;
-            if open != 0 {
-                self.branch(open, keys.into());
-            }
+            self.branch(simd, stuck);
         }
         for lane in ones(progress.solved) {
-            // An earlier lane may have found this puzzle's last wanted solution.
-            if self.busy >> lane & 1 == 1 {
-                self.record(lane, searches);
+            // An earlier lane may have found the last solution that is wanted of this puzzle.
+            if self.is_busy(lane) {
+                self.add_solution(lane, results);
             }
         }
         for lane in ones(finished & self.busy) {
@@ -147,50 +151,68 @@ impl Lanes {
         }
     }
 
-    /// Each of `lanes` tries the lowest candidate of its cell, and keeps the others for later.
+    /// Each stuck lane tries the lowest candidate of one cell, and keeps the others for later.
     #[inline(always)]
-    fn branch(&mut self, lanes: u32, keys: [u16; LANES]) {
-        let snapshot = self.snapshots.take(&self.board, lanes.count_ones());
-        for lane in ones(lanes).map(|lane| lane % LANES) {
+    fn branch<S: Simd>(&mut self, simd: S, stuck: u32) {
+        let mut keys = choose(simd, &self.board);
+        let without_pair = keys.simd_eq(u16x16::splat(simd, 0));
+        if without_pair.to_bitmask() as u32 & stuck != 0 {
+            keys = without_pair.select(choose_without_pairs(simd, &self.board), keys);
+        }
+        let with_open_cell = keys.simd_lt(u16x16::splat(simd, 0x8000)).to_bitmask() as u32 & stuck;
+        if with_open_cell == 0 {
+            return;
+        }
+        let keys: [u16; LANES] = keys.into();
+        let snapshot = self.snapshots.save(&self.board, with_open_cell.count_ones());
+        for lane in ones(with_open_cell).map(|lane| lane % LANES) {
             let cell = (keys[lane] & 0x7f) as u8;
             let mask = &mut self.board.0[usize::from(cell)][lane];
-            let candidates = *mask & (*mask - 1);
-            *mask ^= candidates;
-            self.lanes[lane].pending.push(Branch { snapshot, lane: lane as u8, cell, candidates });
+            let all_but_lowest = *mask & (*mask - 1);
+            *mask ^= all_but_lowest;
+            self.lanes[lane].pending.push(Branch {
+                snapshot,
+                lane: lane as u8,
+                cell,
+                candidates: all_but_lowest,
+            });
         }
     }
 
     #[inline(always)]
-    fn record(&mut self, lane: usize, searches: &mut Searches) {
-        let puzzle = self.lanes[lane].puzzle;
-        let fill = |solution: &mut [u8]| {
+    fn add_solution(&mut self, lane: usize, results: &mut SearchResults) {
+        let puzzle = self.lanes[lane].task.puzzle;
+        let write = |solution: &mut [u8]| {
             for (digit, cell) in solution.iter_mut().zip(&self.board.0) {
                 *digit = cell[lane].trailing_zeros() as u8 + 1;
             }
         };
-        if searches.record(puzzle, fill) {
+        if results.add_solution(puzzle, write) {
             self.busy &= !(1 << lane);
-            if self.shared {
+            if self.is_sharing {
                 self.drop_puzzle(puzzle);
             }
         }
     }
 
+    /// Charges each puzzle the time since the last tick, and ends those that are out of time or have stalled.
     #[cold]
-    fn tick(&mut self, elapsed: Duration, budget: &Budget, searches: &mut Searches) {
+    fn tick(&mut self, elapsed: Duration, budget: Budget<'_>, results: &mut SearchResults) {
         for lane in 0..LANES {
-            if self.busy >> lane & 1 == 0 {
+            if !self.is_busy(lane) {
                 continue;
             }
-            let state = &mut self.lanes[lane];
+            let task = &mut self.lanes[lane].task;
             // A puzzle may have been loaded just now, so its first tick is free.
-            state.spent += if state.ticks > 0 { elapsed } else { Duration::ZERO };
-            state.ticks = state.ticks.saturating_add(1);
-            let Lane { puzzle, ticks, spent, .. } = *state;
+            if task.ticks > 0 {
+                task.spent += elapsed;
+            }
+            task.ticks = task.ticks.saturating_add(1);
+            let Task { puzzle, ticks, spent } = *task;
             if spent >= budget.timeout || budget.cancel.is_set() {
-                searches.time_out(puzzle);
+                results.time_out(puzzle);
                 self.drop_puzzle(puzzle);
-            } else if ticks > PATIENCE && searches.stall(puzzle, budget.less(spent)) {
+            } else if ticks > STALL_AFTER_TICKS && results.hand_over(puzzle, budget.timeout - spent) {
                 self.drop_puzzle(puzzle);
             }
         }

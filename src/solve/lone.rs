@@ -1,24 +1,42 @@
 //! Solves one classic puzzle with the whole vector, for when there are too few to fill the lanes.
 //!
-//! A word holds where one digit may go in one band: 27 bits, row after row. A vector holds two digits,
-//! each as three bands and an unused word, so five vectors hold the puzzle.
+//! A word holds where one digit may go in one band of three rows. In octal, each digit of a word is a triad:
+//! the three cells where a row meets a box.
+//!
+//! ```text
+//!     bit      26 … 18        17 … 9         8 … 0
+//!              third row      second row     first row
+//!     octal    7   7   7      7   7   7      7   7   7       BAND
+//!              0   0   1      0   0   1      0   0   1       ROWS: the first cell of each row
+//!              1   1   1      1   1   1      1   1   1       TRIADS: the first cell of each triad
+//! ```
+//!
+//! A vector holds two digits, so five vectors hold the puzzle:
+//!
+//! ```text
+//!     word        0        1        2        3        4        5        6        7
+//!     board[0]    1: top   middle   bottom   unused   2: top   middle   bottom   unused
+//!     …
+//!     board[4]    9: top   middle   bottom   unused   unused   unused   unused   unused
+//! ```
 
 use fearless_simd::{prelude::*, u8x32, u32x4, u32x8};
 
-use super::{Budget, Searches};
+use super::{Search, SearchResults};
+use crate::model::{Mask, Shape};
 use crate::simd::ones;
 
 const BAND: u32 = 0o777_777_777;
-/// The first cell of each row, and of each triad: three cells where a row meets a box.
 const ROWS: u32 = 0o001_001_001;
 const TRIADS: u32 = 0o111_111_111;
-/// Guesses between two looks at the clock, and before a search counts as stalled.
-const TICK: u32 = 1024;
-const PATIENCE: u32 = 32 * TICK;
+/// Guesses between two looks at the clock.
+const GUESSES_IN_A_TICK: u32 = 1024;
+const STALL_AFTER_GUESSES: u32 = 32 * GUESSES_IN_A_TICK;
 
 type Words = [[u32; 8]; 5];
 type Board<S> = [u32x8<S>; 5];
 
+/// `digit` counts from 0.
 #[inline(always)]
 fn word(words: &mut Words, digit: usize, band: usize) -> &mut u32 {
     &mut words[digit / 2][digit % 2 * 4 + band]
@@ -63,10 +81,15 @@ fn settle<S: Simd>(simd: S, board: &mut Board<S>) -> Option<[u32; 4]> {
     let zero = u32x8::splat(simd, 0);
     let full = u32x8::from_fn(simd, |at| if at % 4 < 3 { BAND } else { 0 });
     loop {
-        let (mut once, mut twice, mut placed, mut clash) = (zero, zero, zero, zero);
-        let (before, mut alone) = (*board, [zero; 5]);
+        let before = *board;
+        // The cells with at least one candidate, and with at least two.
+        let (mut once, mut twice) = (zero, zero);
+        // For each digit, its only place in a row; all such cells; and those that two digits claim.
+        let mut alone = [zero; 5];
+        let (mut placed, mut clash) = (zero, zero);
         for pair in 0..5 {
             let mut cells = board[pair];
+            // Locked candidates: first between the rows and the boxes of a band, then between columns and boxes.
             let triads = (cells | cells >> 1 | cells >> 2) & TRIADS;
             let triads = supported::<S, 3>(triads >> 9 | triads << 18, triads >> 18 | triads << 9, ROWS);
             cells &= (triads << 3) - triads;
@@ -84,8 +107,11 @@ fn settle<S: Simd>(simd: S, board: &mut Board<S>) -> Option<[u32; 4]> {
         clash |= placed & other_digit(placed) | (once | other_digit(once)) ^ full;
         twice |= other_digit(twice) | once & other_digit(once);
         placed |= other_digit(placed);
+
         let mut by_singles = zero;
-        let (mut changes, mut least) = (zero, board[4].split().0.combine(board[4].split().0));
+        let mut changes = zero;
+        // A word of this is 0 if some digit has no place in a band. The tenth digit is left out.
+        let mut least = board[4].split().0.combine(board[4].split().0);
         for pair in 0..5 {
             let naked = board[pair] & !twice;
             let kept = (alone[pair] | !placed) & (naked | !whole_rows(naked));
@@ -141,69 +167,89 @@ fn choose<S: Simd>(simd: S, board: &Board<S>, open: [u32; 4]) -> (usize, usize) 
         for cell in [fewest[band].trailing_zeros(), 31u32.wrapping_sub(fewest[band].leading_zeros())] {
             let cell = cell.min(26) as usize;
             let [near, far] = PEERS[cell];
-            let crowd =
-                (open[band] & near).count_ones() + (others & (u64::from(far) * 0x1_0000_0001)).count_ones();
-            best = best.max(((crowd as usize + 1) << 7 | band << 5 | cell) * usize::from(fewest[band] != 0));
+            let far_in_both = u64::from(far) << 32 | u64::from(far);
+            let open_peers = (open[band] & near).count_ones() + (others & far_in_both).count_ones();
+            let key = (open_peers as usize + 1) << 7 | band << 5 | cell;
+            best = best.max(key * usize::from(fewest[band] != 0));
         }
     }
     (best >> 5 & 3, best & 31)
 }
 
+/// From the candidates of each cell to the places of each digit. `masks` has spare cells at its end.
 #[inline(always)]
-pub(super) fn search<S: Simd>(
-    simd: S,
-    puzzle: &[u8],
-    index: usize,
-    budget: &Budget,
-    searches: &mut Searches,
-) {
+fn board_of<S: Simd>(simd: S, masks: &[Mask; 88]) -> Board<S> {
     let mut words: Words = [[0; 8]; 5];
-    for (band, cells) in puzzle.chunks(27).enumerate() {
-        let mut homes = [0u32; 16];
-        cells.iter().enumerate().for_each(|(cell, &clue)| homes[usize::from(clue) % 16] |= 1 << cell);
-        (0..9).for_each(|digit| *word(&mut words, digit, band) = homes[0] | homes[digit + 1]);
+    for band in 0..3 {
+        for start in [0, 8, 16, 24] {
+            let cells = u32x8::from_slice(simd, &masks[27 * band + start..][..8]);
+            for digit in 0..9 {
+                let bit = u32x8::splat(simd, 1 << digit);
+                let allowing = (cells & bit).simd_eq(bit).to_bitmask() as u32;
+                *word(&mut words, digit, band) |= allowing << start & BAND;
+            }
+        }
     }
-    let (position, barred) = searches.barred(index);
-    ones(barred).for_each(|digit| *word(&mut words, digit, position / 27) &= !(1 << (position % 27)));
+    words.map(|pair| u32x8::from_slice(simd, &pair))
+}
 
-    let mut board: Board<S> = words.map(|pair| u32x8::from_slice(simd, &pair));
-    let (mut pending, mut guesses, mut deadline) = (Vec::<Board<S>>::with_capacity(24), 0u32, None);
+#[inline(always)]
+fn write_digits<S: Simd>(board: Board<S>, solution: &mut [u8]) {
+    let mut words: Words = board.map(Into::into);
+    for digit in 0..9 {
+        for band in 0..3 {
+            for cell in ones(*word(&mut words, digit, band)) {
+                solution[27 * band + cell] = digit as u8 + 1;
+            }
+        }
+    }
+}
+
+/// Gives a cell the lowest digit that it allows. Returns the board on which it has the other digits.
+#[inline(always)]
+fn guess<S: Simd>(simd: S, board: &mut Board<S>, band: usize, cell: usize) -> Board<S> {
+    let target = u32x8::from_fn(simd, |at| u32::from(at % 4 == band) << cell);
+    let mut others = *board;
+    let mut is_guessed = u32x8::splat(simd, 0);
+    for pair in 0..5 {
+        let allowed = board[pair] & target & !is_guessed;
+        // Of the two digits of a vector, the second gives way to the first.
+        let lowest = allowed & !u32x4::splat(simd, 0).combine(allowed.split().0);
+        is_guessed |= allowed | other_digit(allowed);
+        others[pair] ^= lowest;
+        board[pair] &= lowest | !target;
+    }
+    others
+}
+
+#[inline(always)]
+pub(super) fn search<S: Simd>(simd: S, search: Search<'_>, index: usize, results: &mut SearchResults) {
+    let mut masks = [0; 88];
+    search.givens.write_candidates(Shape::CLASSIC, index, &mut masks[..81]);
+    let mut board = board_of(simd, &masks);
+    let mut pending: Vec<Board<S>> = Vec::with_capacity(24);
+    let mut guesses = 0u32;
+    // Most puzzles are done before the first tick, and never read the clock.
+    let mut deadline = None;
     loop {
-        let open = settle(simd, &mut board);
-        if let Some(open) = open.filter(|open| *open != [0; 4]) {
+        let open_cells = settle(simd, &mut board);
+        if let Some(open_cells) = open_cells.filter(|cells| *cells != [0; 4]) {
             guesses = guesses.wrapping_add(1);
-            if guesses.is_multiple_of(TICK) {
-                let deadline = deadline.get_or_insert_with(|| budget.start());
-                if deadline.passed() {
-                    return searches.time_out(index);
+            if guesses.is_multiple_of(GUESSES_IN_A_TICK) {
+                let deadline = deadline.get_or_insert_with(|| search.budget.start());
+                if deadline.has_passed() {
+                    return results.time_out(index);
                 }
-                if guesses > PATIENCE && searches.stall(index, deadline.remaining()) {
+                if guesses > STALL_AFTER_GUESSES && results.hand_over(index, deadline.time_left()) {
                     return;
                 }
             }
-            let (band, cell) = choose(simd, &board, open);
-            let target = u32x8::from_fn(simd, |at| u32::from(at % 4 == band) << cell);
-            let mut rest = board;
-            // The first digit that the cell allows is tried, and the others wait.
-            let mut taken = u32x8::splat(simd, 0);
-            for pair in 0..5 {
-                let here = board[pair] & target & !taken;
-                let guess = here & !u32x4::splat(simd, 0).combine(here.split().0);
-                taken |= here | other_digit(here);
-                rest[pair] ^= guess;
-                board[pair] &= guess | !target;
-            }
-            pending.push(rest);
+            let (band, cell) = choose(simd, &board, open_cells);
+            pending.push(guess(simd, &mut board, band, cell));
             continue;
         }
-        let fill = |solution: &mut [u8]| {
-            let mut words: Words = board.map(Into::into);
-            for (digit, band) in (0..9).flat_map(|digit| (0..3).map(move |band| (digit, band))) {
-                ones(*word(&mut words, digit, band))
-                    .for_each(|cell| solution[27 * band + cell] = digit as u8 + 1);
-            }
-        };
-        if open.is_some() && searches.record(index, fill) {
+        let is_solved = open_cells.is_some();
+        if is_solved && results.add_solution(index, |solution| write_digits(board, solution)) {
             return;
         }
         let Some(next) = pending.pop() else { return };

@@ -1,26 +1,35 @@
 //! Finding and counting solutions. Puzzles given to this module must be free of conflicts.
+//!
+//! | solver | takes |
+//! |---|---|
+//! | `lanes` | many classic 9×9 puzzles at once, one in each lane of a vector |
+//! | `lone` | one classic 9×9 puzzle, spread over whole vectors |
+//! | `backtrack` | classic puzzles of any shape; it is the reference for the two above |
+//! | `propagate` | puzzles with any rules |
+//! | `sat` | whatever the others stall on |
 
+mod backtrack;
 mod budget;
+mod deduce;
 mod lanes;
-pub(crate) mod logic;
 mod lone;
-mod plain;
+mod propagate;
+mod results;
 mod sat;
 mod snapshots;
-mod sweep;
-mod tally;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use budget::{Budget, Cancel};
-pub(crate) use plain::random_grid;
-pub(crate) use tally::{Goal, Searches};
+pub(crate) use budget::Budget;
+pub(crate) use results::{Goal, SearchResults};
 
 use crate::error::{Error, Result};
-use crate::grid::{Grids, Shape};
+use crate::kernel::Kernel;
+use crate::model::{Givens, Rules, Shape};
+use crate::random::Rng;
 use crate::simd::{Level, vectorized};
 
-pub(crate) const MAX_SIDE: usize = 25;
+const MAX_SIDE: usize = 25;
 
 /// With fewer puzzles, most lanes would idle.
 const FEWEST_FOR_LANES: usize = 16;
@@ -34,43 +43,56 @@ pub(crate) fn require_solvable_side(shape: Shape) -> Result<()> {
     Ok(())
 }
 
-/// Searches the puzzles at the `chosen` indices. The others are left with a count of 0.
-pub(crate) fn search(
-    level: Level,
-    puzzles: Grids<'_>,
-    chosen: &[usize],
-    goal: Goal,
-    budget: &Budget,
-) -> Searches {
-    search_barred(level, puzzles, chosen, &[], goal, budget)
+/// What to search, and how far.
+#[derive(Clone, Copy)]
+pub(crate) struct Search<'a> {
+    pub rules: &'a Rules,
+    pub givens: Givens<'a>,
+    pub goal: Goal,
+    pub budget: Budget<'a>,
 }
 
-/// Like [`search`], with each puzzle barred from having a digit at a position, if `barred` is not empty.
-pub(crate) fn search_barred(
-    level: Level,
-    puzzles: Grids<'_>,
-    chosen: &[usize],
-    barred: &[(usize, u8)],
-    goal: Goal,
-    budget: &Budget,
-) -> Searches {
-    let mut searches = Searches::new(puzzles, goal);
-    searches.barred = barred.to_vec();
-    let plain = |searches: &mut Searches| {
-        chosen.iter().for_each(|&index| plain::search(puzzles, index, budget, searches));
-    };
-    if puzzles.shape == Shape::CLASSIC && chosen.len() < FEWEST_FOR_LANES {
-        for &index in chosen {
-            vectorized!(level, simd => lone::search(simd, puzzles.get(index), index, budget, &mut searches), else plain::search(puzzles, index, budget, &mut searches));
+impl Search<'_> {
+    /// Searches the puzzles at the `chosen` indices. The others are left with a count of 0.
+    pub fn run(self, level: Level, chosen: &[usize]) -> SearchResults {
+        let mut results = self.new_results();
+        match Kernel::pick(self.rules, level) {
+            Kernel::Vector(level) if chosen.len() >= FEWEST_FOR_LANES => {
+                vectorized!(level, simd => lanes::search(simd, self, chosen, &mut results));
+            }
+            Kernel::Vector(level) => {
+                for &index in chosen {
+                    vectorized!(level, simd => lone::search(simd, self, index, &mut results));
+                }
+            }
+            Kernel::Classic => {
+                for &index in chosen {
+                    backtrack::search(self, index, None, &mut results);
+                }
+            }
+            Kernel::General => propagate::search(self, chosen, None, &mut results),
         }
-    } else if puzzles.shape == Shape::CLASSIC {
-        vectorized!(level, simd => lanes::search(simd, puzzles, chosen, budget, &mut searches), else plain(&mut searches));
-    } else {
-        plain(&mut searches);
+        // Backtracking can spend hours in one branch without a solution, which clause learning leaves at once.
+        for (index, time_left) in results.take_stalled() {
+            let budget = Budget { timeout: time_left, ..self.budget };
+            sat::search(Self { budget, ..self }, index, &mut results);
+        }
+        results
     }
-    // Backtracking can be lost for hours in one barren branch, which clause learning leaves at once.
-    for (index, deadline) in searches.take_stalled() {
-        sat::search(puzzles, index, deadline, &mut searches);
+
+    /// A solution of the first puzzle, found by trying digits in random order. `None` if there is none, or if
+    /// the search stalls.
+    pub fn random_solution(self, rng: &mut Rng) -> Option<Vec<u8>> {
+        let mut results = self.new_results();
+        match Kernel::pick(self.rules, Level::Scalar) {
+            Kernel::Vector(_) | Kernel::Classic => backtrack::search(self, 0, Some(rng), &mut results),
+            Kernel::General => propagate::search(self, &[0], Some(rng), &mut results),
+        }
+        results.solution(0, 0).map(<[u8]>::to_vec)
     }
-    searches
+
+    fn new_results(self) -> SearchResults {
+        let shape = self.rules.shape();
+        SearchResults::new(self.givens.puzzle_count(shape), shape.cell_count(), self.goal)
+    }
 }

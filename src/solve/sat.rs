@@ -1,95 +1,132 @@
 //! Solving by clause learning, for the puzzles on which backtracking stalls.
 
-use batsat::{BasicSolver, Lit, SolverInterface, lbool};
+use batsat::{Callbacks, Lit, SolverInterface, SolverOpts, lbool};
 
-use super::{Budget, Searches};
-use crate::check::UnitTable;
-use crate::grid::Grids;
+use super::budget::Deadline;
+use super::{Search, SearchResults};
+use crate::model::{Constraint, Mask, Rules, all_digits, fixed_digit, is_single};
 use crate::simd::ones;
 
-pub(super) fn search(puzzles: Grids<'_>, index: usize, budget: Budget, searches: &mut Searches) {
-    let (puzzle, deadline) = (puzzles.get(index), budget.start());
-    if deadline.passed() {
-        return searches.time_out(index);
+type Solver<'a> = batsat::Solver<Deadline<'a>>;
+
+impl Callbacks for Deadline<'_> {
+    fn stop(&self) -> bool {
+        self.has_passed()
     }
-    let mut solver = BasicSolver::default();
-    let stop = deadline.clone();
-    solver.cb_mut().set_stop(move || stop.passed());
-    let choices = encode(&mut solver, puzzles.slice(index..index + 1));
-    let (position, barred) = searches.barred(index);
-    for choice in
-        choices.iter().filter(|choice| choice.position == position && barred >> (choice.digit - 1) & 1 == 1)
-    {
-        solver.add_clause_reuse(&mut vec![!choice.made]);
+}
+
+pub(super) fn search(search: Search<'_>, index: usize, results: &mut SearchResults) {
+    let deadline = search.budget.start();
+    if deadline.has_passed() {
+        return results.time_out(index);
     }
+    let masks = search.givens.candidates(search.rules.shape(), index);
+    let mut solver = Solver::new(SolverOpts::default(), deadline);
+    let open_cells = encode(&mut solver, search.rules, &masks);
     loop {
         let answer = solver.solve_limited(&[]);
         if answer == lbool::FALSE {
             return;
         }
         if answer != lbool::TRUE {
-            return searches.time_out(index);
+            return results.time_out(index);
         }
-        let made: Vec<&Choice> =
-            choices.iter().filter(|choice| solver.value_lit(choice.made) == lbool::TRUE).collect();
-        let fill = |solution: &mut [u8]| {
-            solution.copy_from_slice(puzzle);
-            made.iter().for_each(|choice| solution[choice.position] = choice.digit);
-        };
-        if searches.record(index, fill) {
+        let mut solution: Vec<u8> = masks.iter().map(|&mask| fixed_digit(mask)).collect();
+        let mut another_solution = Vec::new();
+        for (digit, candidates) in solution.iter_mut().zip(&open_cells) {
+            for candidate in candidates.iter().filter(|it| solver.value_lit(it.is_chosen) == lbool::TRUE) {
+                *digit = candidate.digit;
+                another_solution.push(!candidate.is_chosen);
+            }
+        }
+        if results.add_solution(index, |out| out.copy_from_slice(&solution)) {
             return;
         }
-        if deadline.passed() {
-            return searches.time_out(index);
+        if deadline.has_passed() {
+            return results.time_out(index);
         }
-        solver.add_clause_reuse(&mut made.iter().map(|choice| !choice.made).collect());
+        solver.add_clause_reuse(&mut another_solution);
     }
 }
 
-/// The variable that says a digit stands in a cell.
-struct Choice {
-    position: usize,
+/// A digit that an open cell may hold, and the variable that says it does.
+#[derive(Clone, Copy)]
+struct Candidate {
     digit: u8,
-    made: Lit,
+    is_chosen: Lit,
 }
 
-/// Adds the rules for what the clues leave open.
-fn encode(solver: &mut BasicSolver, puzzle: Grids<'_>) -> Vec<Choice> {
-    let (shape, side) = (puzzle.shape, puzzle.shape.side());
-    let clue_bit = |position: &u16| (1u32 << puzzle.cells[usize::from(*position)]) >> 1;
-    let used: Vec<u32> = UnitTable::of(shape).iter().map(|unit| unit.iter().map(clue_bit).sum()).collect();
-    let all = (1 << side) - 1;
-    let mut choices = Vec::new();
-    let mut places = vec![Vec::new(); shape.unit_count() * side];
-    for position in (0..shape.cell_count()).filter(|&position| puzzle.cells[position] == 0) {
-        let units = shape.units_of(position);
-        let mut in_cell = Vec::new();
-        for digit in ones(units.iter().fold(all, |options, &unit| options & !used[unit])) {
-            let made = fresh(solver);
-            choices.push(Choice { position, digit: digit as u8 + 1, made });
-            in_cell.push(made);
-            units.iter().for_each(|unit| places[unit * side + digit].push(made));
+/// Adds the rules for what the clues leave open. Returns the candidates of each cell; a clue has none.
+fn encode(solver: &mut Solver<'_>, rules: &Rules, masks: &[Mask]) -> Vec<Vec<Candidate>> {
+    let mut missing_digits = Vec::new();
+    let mut left_open = masks.to_vec();
+    for house in rules.house_cells() {
+        let clues =
+            house.iter().map(|&position| masks[usize::from(position)]).filter(|&mask| is_single(mask));
+        let missing = clues.fold(all_digits(rules.shape().side()), |missing, clue| missing & !clue);
+        for &position in house {
+            left_open[usize::from(position)] &= missing;
         }
-        exactly_one(solver, &in_cell);
+        missing_digits.push(missing);
     }
-    for (unit, used) in used.iter().enumerate() {
-        ones(all & !used).for_each(|digit| exactly_one(solver, &places[unit * side + digit]));
+
+    let mut cells = vec![Vec::new(); masks.len()];
+    for position in (0..masks.len()).filter(|&position| !is_single(masks[position])) {
+        for digit in ones(left_open[position]) {
+            cells[position].push(Candidate { digit: digit as u8 + 1, is_chosen: new_variable(solver) });
+        }
+        exactly_one(solver, cells[position].iter());
     }
-    choices
+    for (house, missing) in rules.house_cells().zip(missing_digits) {
+        for digit in ones(missing) {
+            let candidates = house.iter().flat_map(|&position| &cells[usize::from(position)]);
+            exactly_one(solver, candidates.filter(|candidate| usize::from(candidate.digit) == digit + 1));
+        }
+    }
+    for constraint in rules.constraints() {
+        encode_constraint(solver, constraint, masks, &cells);
+    }
+    cells
 }
 
-fn fresh(solver: &mut BasicSolver) -> Lit {
+/// Forbids each pair of digits that would break it.
+fn encode_constraint(
+    solver: &mut Solver<'_>,
+    constraint: &Constraint,
+    masks: &[Mask],
+    cells: &[Vec<Candidate>],
+) {
+    // A clue is a digit without a variable.
+    let options = |position: u16| -> Vec<(u8, Option<Lit>)> {
+        match fixed_digit(masks[usize::from(position)]) {
+            0 => cells[usize::from(position)].iter().map(|it| (it.digit, Some(it.is_chosen))).collect(),
+            clue => vec![(clue, None)],
+        }
+    };
+    let [first_options, second_options] = constraint.positions.map(options);
+    for &(first_digit, first) in &first_options {
+        for &(second_digit, second) in &second_options {
+            if !constraint.relation.holds(first_digit, second_digit) {
+                let mut not_both = [first, second].into_iter().flatten().map(|chosen| !chosen).collect();
+                solver.add_clause_reuse(&mut not_both);
+            }
+        }
+    }
+}
+
+fn new_variable(solver: &mut Solver<'_>) -> Lit {
     Lit::new(solver.new_var_default(), true)
 }
 
-fn exactly_one(solver: &mut BasicSolver, literals: &[Lit]) {
-    solver.add_clause_reuse(&mut literals.to_vec());
-    at_most_one(solver, literals);
+fn exactly_one<'a>(solver: &mut Solver<'_>, candidates: impl Iterator<Item = &'a Candidate>) {
+    let literals: Vec<Lit> = candidates.map(|candidate| candidate.is_chosen).collect();
+    solver.add_clause_reuse(&mut literals.clone());
+    at_most_one(solver, &literals);
 }
 
 /// Pairwise for a few literals. More are laid out in a square, where at most one row and one column
 /// may be active: an empty 25×25 grid then needs a quarter of the clauses.
-fn at_most_one(solver: &mut BasicSolver, literals: &[Lit]) {
+fn at_most_one(solver: &mut Solver<'_>, literals: &[Lit]) {
     if literals.len() <= 10 {
         for (index, &one) in literals.iter().enumerate() {
             for &other in &literals[..index] {
@@ -99,7 +136,8 @@ fn at_most_one(solver: &mut BasicSolver, literals: &[Lit]) {
         return;
     }
     let width = (literals.len() - 1).isqrt() + 1;
-    let [rows, columns] = [(); 2].map(|()| (0..width).map(|_| fresh(solver)).collect::<Vec<_>>());
+    let rows: Vec<Lit> = (0..width).map(|_| new_variable(solver)).collect();
+    let columns: Vec<Lit> = (0..width).map(|_| new_variable(solver)).collect();
     for (index, &literal) in literals.iter().enumerate() {
         solver.add_clause_reuse(&mut vec![!literal, rows[index / width]]);
         solver.add_clause_reuse(&mut vec![!literal, columns[index % width]]);

@@ -3,7 +3,7 @@
 //! Copying one lane out of the board takes 81 narrow loads. Copying the whole board takes 81 wide ones
 //! and serves every lane that branches in that step, so branches point into shared snapshots.
 
-use super::sweep::{Board, LANES};
+use super::deduce::{Board, LANES};
 
 /// A lane of a snapshot, with the candidates of one cell replaced.
 #[derive(Clone, Copy)]
@@ -14,30 +14,35 @@ pub(super) struct Branch {
     pub candidates: u16,
 }
 
+struct Snapshot {
+    /// How many branches point into it.
+    users: u32,
+    board: Box<Board>,
+}
+
 #[derive(Default)]
 pub(super) struct Snapshots {
-    /// Each with the number of branches that point into it.
-    all: Vec<(u32, Box<Board>)>,
+    all: Vec<Snapshot>,
     /// The one freed last is used first, while it is still in the cache.
     free: Vec<usize>,
 }
 
 impl Snapshots {
     #[inline(always)]
-    pub fn take(&mut self, board: &Board, branches: u32) -> usize {
+    pub fn save(&mut self, board: &Board, branches: u32) -> usize {
         let Some(number) = self.free.pop() else {
-            self.all.push((branches, Box::new(*board)));
+            self.all.push(Snapshot { users: branches, board: Box::new(*board) });
             return self.all.len() - 1;
         };
-        self.all[number].0 = branches;
-        *self.all[number].1 = *board;
+        self.all[number].users = branches;
+        *self.all[number].board = *board;
         number
     }
 
     #[inline(always)]
     pub fn release(&mut self, branch: Branch) {
-        self.all[branch.snapshot].0 -= 1;
-        if self.all[branch.snapshot].0 == 0 {
+        self.all[branch.snapshot].users -= 1;
+        if self.all[branch.snapshot].users == 0 {
             self.free.push(branch.snapshot);
         }
     }
@@ -46,7 +51,7 @@ impl Snapshots {
     #[inline(always)]
     pub fn restore(&mut self, branch: Branch, board: &mut Board, lane: usize) {
         let (from, to) = (usize::from(branch.lane) % LANES, lane % LANES);
-        for (masks, saved) in board.0.iter_mut().zip(&self.all[branch.snapshot].1.0) {
+        for (masks, saved) in board.0.iter_mut().zip(&self.all[branch.snapshot].board.0) {
             masks[to] = saved[from];
         }
         board.0[usize::from(branch.cell)][to] = branch.candidates;

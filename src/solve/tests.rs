@@ -1,100 +1,195 @@
 use std::time::Duration;
 
-use super::*;
-use crate::check::is_consistent;
-use crate::testing::{HARD, IMPOSSIBLE, complete, keep, mixed, parse};
+use proptest::prelude::*;
 
-fn run(level: Level, puzzles: Grids<'_>, limit: u64) -> Searches {
-    let chosen: Vec<usize> = (0..puzzles.len()).collect();
-    search(level, puzzles, &chosen, Goal { limit, keep: 2 }, &Budget::default())
+use super::{Rng, *};
+use crate::cancel::Cancel;
+use crate::model::{Mask, Rule, digit_mask, fixed_digit};
+use crate::testing::{
+    HARD, IMPOSSIBLE, below, breaks_no_rule, complete, count_by_brute_force, keep, mixed, parse, seeded,
+};
+
+fn classic() -> &'static Rules {
+    Rules::shared_classic(Shape::CLASSIC)
 }
 
-fn consistent_mix(seed: u64, shape: Shape, count: usize) -> Vec<u8> {
-    let all = mixed(&mut fastrand::Rng::with_seed(seed), shape, count);
-    all.chunks(shape.cell_count()).filter(|grid| is_consistent(shape, grid)).flatten().copied().collect()
+fn search_of<'a>(rules: &'a Rules, givens: Givens<'a>, limit: u64, cancel: &'a Cancel) -> Search<'a> {
+    Search { rules, givens, goal: Goal { limit, keep: 2 }, budget: Budget::unlimited(cancel) }
 }
 
-fn assert_sound(puzzles: Grids<'_>, searches: &Searches) {
-    for (index, puzzle) in puzzles.iter().enumerate() {
-        let found: Vec<&[u8]> = (0..2).filter_map(|nth| searches.solution(index, nth)).collect();
-        assert_eq!(found.len() as u64, searches.count(index).unwrap().min(2));
+fn all_of(search: Search<'_>) -> Vec<usize> {
+    (0..search.givens.puzzle_count(search.rules.shape())).collect()
+}
+
+/// The counts, once the stored solutions are shown to be right and distinct.
+fn checked_counts(search: Search<'_>, results: &SearchResults) -> Vec<Option<u64>> {
+    for index in all_of(search) {
+        let masks = search.givens.candidates(search.rules.shape(), index);
+        let found: Vec<&[u8]> = (0..2).filter_map(|nth| results.solution(index, nth)).collect();
+        assert_eq!(found.len() as u64, results.count(index).unwrap_or(0).min(2));
         assert!(found.len() < 2 || found[0] != found[1]);
         for solution in found {
-            assert!(is_consistent(puzzles.shape, solution) && !solution.contains(&0));
-            assert!(puzzle.iter().zip(solution).all(|(&clue, &digit)| clue == 0 || clue == digit));
+            assert!(breaks_no_rule(search.rules, solution), "{solution:?}");
+            assert!(masks.iter().zip(solution).all(|(&mask, &digit)| mask & digit_mask(digit) != 0));
         }
     }
+    all_of(search).into_iter().map(|index| results.count(index)).collect()
 }
 
-fn counts(searches: &Searches, puzzles: Grids<'_>) -> Vec<Option<u64>> {
-    (0..puzzles.len()).map(|index| searches.count(index)).collect()
+fn counts(search: Search<'_>, level: Level) -> Vec<Option<u64>> {
+    checked_counts(search, &search.run(level, &all_of(search)))
 }
 
-#[test]
-fn every_level_counts_like_the_plain_solver_at_every_batch_size() {
-    let cells = [consistent_mix(1, Shape::CLASSIC, 600), parse(HARD)].concat();
-    for size in [1, 2, 15, 17, 1000] {
-        for puzzles in Grids::new(Shape::CLASSIC, &cells).chunks(size) {
-            for limit in [1, 2, 40] {
-                let reference = counts(&run(Level::Scalar, puzzles, limit), puzzles);
-                for level in Level::available() {
-                    let searches = run(level, puzzles, limit);
-                    assert_eq!(counts(&searches, puzzles), reference, "{level:?}");
-                    assert_sound(puzzles, &searches);
-                }
+fn counts_by_clause_learning(search: Search<'_>) -> Vec<Option<u64>> {
+    let mut results = search.new_results();
+    for index in all_of(search) {
+        sat::search(search, index, &mut results);
+    }
+    checked_counts(search, &results)
+}
+
+/// Puzzles whose clues break no rule. With `strikes`, that many candidates are taken from each.
+fn puzzles(rng: &mut Rng, rules: &Rules, count: usize, strikes: usize) -> Vec<Mask> {
+    let shape = rules.shape();
+    let mut all = Vec::new();
+    for grid in mixed(rng, shape, count).chunks(shape.cell_count()) {
+        let mut masks = Givens::Digits(grid).candidates(shape, 0);
+        for _ in 0..strikes {
+            let mask = &mut masks[below(rng, shape.cell_count())];
+            if mask.count_ones() > 1 {
+                *mask &= !(1 << below(rng, shape.side()));
             }
         }
+        if breaks_no_rule(rules, &masks.iter().map(|&mask| fixed_digit(mask)).collect::<Vec<u8>>()) {
+            all.extend(masks);
+        }
     }
+    all
 }
 
-#[test]
-fn clause_learning_counts_like_the_plain_solver() {
-    for side in [4, 6, 9, 12] {
+proptest! {
+    #![proptest_config(seeded(32))]
+
+    #[test]
+    fn every_level_counts_like_the_plain_solver(
+        seed: u64,
+        side in prop::sample::select(vec![4, 6, 8, 9, 9, 9]),
+        count in prop::sample::select(vec![1, 2, 20, 30, 50, 150]),
+        limit in prop::sample::select(vec![1, 2, 40]),
+        strikes in prop::sample::select(vec![0, 20]),
+    ) {
+        let rules = Rules::classic(Shape::new(side).unwrap());
+        let masks = puzzles(&mut Rng::with_seed(seed), &rules, count, strikes);
+        let cancel = Cancel::default();
+        let search = search_of(&rules, Givens::Masks(&masks), limit, &cancel);
+        let reference = counts(search, Level::Scalar);
+        for level in Level::available() {
+            prop_assert_eq!(&counts(search, level), &reference, "{:?}", level);
+        }
+    }
+
+    #[test]
+    fn clause_learning_counts_like_the_plain_solver(seed: u64, side in prop::sample::select(vec![4, 6, 9, 12])) {
+        let rules = Rules::classic(Shape::new(side).unwrap());
+        let masks = puzzles(&mut Rng::with_seed(seed), &rules, 6, 10);
+        let cancel = Cancel::default();
+        let search = search_of(&rules, Givens::Masks(&masks), 10, &cancel);
+        prop_assert_eq!(counts_by_clause_learning(search), counts(search, Level::Scalar));
+    }
+
+    #[test]
+    fn puzzles_with_other_rules_count_as_by_brute_force(
+        seed: u64,
+        side in prop::sample::select(vec![4, 6, 6]),
+        added in prop::sample::subsequence(Rule::ALL, 1..=2),
+    ) {
         let shape = Shape::new(side).unwrap();
-        let cells = consistent_mix(2, shape, 40);
-        let puzzles = Grids::new(shape, &cells);
-        let mut searches = Searches::new(puzzles, Goal { limit: 10, keep: 2 });
-        (0..puzzles.len()).for_each(|index| sat::search(puzzles, index, Budget::default(), &mut searches));
-        assert_eq!(counts(&searches, puzzles), counts(&run(Level::Scalar, puzzles, 10), puzzles));
-        assert_sound(puzzles, &searches);
+        let Ok(rules) = Rules::classic(shape).with_all(&added) else { return Ok(()) };
+        let mut rng = Rng::with_seed(seed);
+        let full = complete(&mut rng, shape);
+        let clues = keep(&mut rng, &full, side - 3);
+        prop_assume!(breaks_no_rule(&rules, &clues));
+        let expected = [Some(count_by_brute_force(&rules, &Givens::Digits(&clues).candidates(shape, 0), 30))];
+        let cancel = Cancel::default();
+        let search = search_of(&rules, Givens::Digits(&clues), 30, &cancel);
+        prop_assert_eq!(counts(search, Level::best()), expected);
+        prop_assert_eq!(counts_by_clause_learning(search), expected);
     }
 }
 
 #[test]
 fn there_are_288_small_grids() {
-    assert_eq!(run(Level::best(), Grids::new(Shape::new(4).unwrap(), &[0; 16]), 1000).count(0), Some(288));
+    let (rules, cancel) = (Rules::classic(Shape::new(4).unwrap()), Cancel::default());
+    assert_eq!(
+        counts(search_of(&rules, Givens::Digits(&[0; 16]), 1000, &cancel), Level::best()),
+        [Some(288)]
+    );
 }
 
 #[test]
 fn sparse_grids_do_not_hang() {
-    for level in Level::available() {
-        assert_eq!(run(level, Grids::new(Shape::CLASSIC, &parse(IMPOSSIBLE)), 2).count(0), Some(0));
-    }
-    let mut rng = fastrand::Rng::with_seed(3);
+    let (mut rng, cancel) = (Rng::with_seed(3), Cancel::default());
     for (side, clues) in [(16, 0), (16, 30), (16, 90), (25, 0), (25, 60)] {
-        let shape = Shape::new(side).unwrap();
-        let full = complete(&mut rng, shape);
+        let rules = Rules::classic(Shape::new(side).unwrap());
+        let full = complete(&mut rng, rules.shape());
         let puzzle = keep(&mut rng, &full, clues);
-        let puzzles = Grids::new(shape, &puzzle);
-        let budget = Budget { timeout: Duration::MAX, ..Budget::default() };
-        let searches = search(Level::best(), puzzles, &[0], Goal { limit: 1, keep: 1 }, &budget);
-        assert_eq!(searches.count(0), Some(1));
-        assert_sound(puzzles, &searches);
+        assert_eq!(counts(search_of(&rules, Givens::Digits(&puzzle), 1, &cancel), Level::best()), [Some(1)]);
+    }
+}
+
+/// Seven cells of the last row have only six digits among them, which no single or locked candidate shows.
+fn pigeonhole() -> Vec<Mask> {
+    let mut masks = vec![0x1ff; 81];
+    masks[72..79].fill(0x3f);
+    masks
+}
+
+#[test]
+fn a_full_batch_hands_its_stalled_puzzles_to_clause_learning() {
+    let hard = Givens::Digits(&parse(HARD)).candidates(Shape::CLASSIC, 0);
+    let impossible = Givens::Digits(&parse(IMPOSSIBLE)).candidates(Shape::CLASSIC, 0);
+    let masks = [hard.repeat(20), pigeonhole(), impossible, hard.repeat(20)].concat();
+    let expected = [vec![Some(1); 20], vec![Some(0); 2], vec![Some(1); 20]].concat();
+    let cancel = Cancel::default();
+    let search = search_of(classic(), Givens::Masks(&masks), 2, &cancel);
+    for level in Level::available() {
+        assert_eq!(counts(search, level), expected, "{level:?}");
+    }
+    for level in &Level::available()[1..] {
+        let mut results = search.new_results();
+        vectorized!(*level, simd => lanes::search(simd, search, &all_of(search), &mut results));
+        assert!(results.take_stalled().iter().any(|&(index, _)| index == 20), "{level:?}");
     }
 }
 
 #[test]
-fn a_spent_or_cancelled_budget_gives_no_count() {
-    let short = Budget { timeout: Duration::from_millis(5), ..Budget::default() };
-    let cancelled = Budget { timeout: Duration::MAX, ..Budget::default() };
-    cancelled.cancel.set();
-    let (empty, goal) = (Grids::new(Shape::CLASSIC, &[0; 162]), Goal { limit: u64::MAX, keep: 1 });
-    for (level, budget) in
-        Level::available().into_iter().flat_map(|level| [(level, &short), (level, &cancelled)])
-    {
-        for chosen in [&[0][..], &[0, 1]] {
-            let searches = search(level, empty, chosen, goal, budget);
-            assert_eq!((searches.count(0), searches.solution(0, 0)), (None, None));
+fn a_puzzle_that_runs_out_of_time_does_not_harm_its_batch() {
+    let cancel = Cancel::default();
+    for neighbours in [0, 20] {
+        let mut solved = complete(&mut Rng::with_seed(1), Shape::CLASSIC);
+        solved[0] = 0;
+        let cells = [solved.repeat(neighbours), vec![0; 81], solved.repeat(neighbours)].concat();
+        let expected = [vec![Some(1); neighbours], vec![None], vec![Some(1); neighbours]].concat();
+        let budget = Budget { timeout: Duration::from_millis(5), cancel: &cancel };
+        let search = Search { budget, ..search_of(classic(), Givens::Digits(&cells), u64::MAX, &cancel) };
+        for level in Level::available() {
+            assert_eq!(counts(search, level), expected, "{level:?}");
+        }
+    }
+}
+
+#[test]
+fn cancelling_ends_the_puzzles_that_run_and_those_that_wait() {
+    let cancel = Cancel::default();
+    cancel.set();
+    let diagonal = classic().with(Rule::Diagonal).unwrap();
+    for (rules, count) in [(classic(), 1), (classic(), 100), (&diagonal, 3)] {
+        let cells = vec![0; 81 * count];
+        for level in Level::available() {
+            assert_eq!(
+                counts(search_of(rules, Givens::Digits(&cells), u64::MAX, &cancel), level),
+                vec![None; count]
+            );
         }
     }
 }

@@ -6,7 +6,7 @@
 //! result is kept. The result is always a transformation of the grid, so equal forms prove
 //! equivalence; and a clash of hashes only adds ties, so it costs time and never an answer.
 
-use crate::grid::Shape;
+use crate::model::Shape;
 
 pub(crate) const MAX_SIDE: usize = 9;
 
@@ -38,7 +38,7 @@ fn mix(value: u32) -> u32 {
 }
 
 /// Tables for one shape.
-pub(crate) struct Canoniser {
+pub(crate) struct Canonicalizer {
     shape: Shape,
     places: Vec<Clue>,
     /// The band of each row and the stack of each column, numbered apart.
@@ -46,7 +46,7 @@ pub(crate) struct Canoniser {
 }
 
 struct Search<'a> {
-    tables: &'a Canoniser,
+    tables: &'a Canonicalizer,
     grid: &'a [u8],
     clues: &'a [Clue],
     /// A bit for each line with a clue. Empty lines can be swapped freely, so their ties do not matter.
@@ -54,7 +54,7 @@ struct Search<'a> {
     least: Form,
 }
 
-impl Canoniser {
+impl Canonicalizer {
     /// `None` above side 9.
     pub fn new(shape: Shape) -> Option<Self> {
         let side = Some(shape.side()).filter(|&side| side <= MAX_SIDE)?;
@@ -233,20 +233,20 @@ mod tests {
 
     #[test]
     fn no_symmetry_changes_the_form() {
-        let mut rng = fastrand::Rng::with_seed(1);
+        let mut rng = crate::random::Rng::with_seed(1);
         for shape in [(2, 2), (2, 3), (3, 2), (2, 4), (3, 3)]
             .map(|(rows, columns)| Shape::with_boxes(rows, columns).unwrap())
         {
-            let (canoniser, size) = (Canoniser::new(shape).unwrap(), shape.cell_count());
+            let (canonicalizer, size) = (Canonicalizer::new(shape).unwrap(), shape.cell_count());
             for (full, clues) in [complete(&mut rng, shape), pattern(shape)]
                 .iter()
                 .flat_map(|full| (0..=size).map(move |clues| (full, clues)))
             {
                 let grid = keep(&mut rng, full, clues);
-                let form = canoniser.form(&grid);
-                assert_eq!(canoniser.form(&form[..size]), form);
+                let form = canonicalizer.form(&grid);
+                assert_eq!(canonicalizer.form(&form[..size]), form);
                 (0..4).for_each(|_| {
-                    assert_eq!(canoniser.form(&disguise(&mut rng, shape, &grid)), form, "{grid:?}")
+                    assert_eq!(canonicalizer.form(&disguise(&mut rng, shape, &grid)), form, "{grid:?}")
                 });
             }
         }
@@ -270,12 +270,12 @@ mod tests {
 
     #[test]
     fn small_grids_fall_into_the_classes_that_brute_force_finds() {
-        let (mut rng, shape) = (fastrand::Rng::with_seed(2), Shape::new(4).unwrap());
-        let (canoniser, mut forms) = (Canoniser::new(shape).unwrap(), HashMap::new());
+        let (mut rng, shape) = (crate::random::Rng::with_seed(2), Shape::new(4).unwrap());
+        let (canonicalizer, mut forms) = (Canonicalizer::new(shape).unwrap(), HashMap::new());
         for round in 0..3000 {
             let full = complete(&mut rng, shape);
             let grid = keep(&mut rng, &full, round % 17);
-            let (form, class) = (canoniser.form(&grid), least_by_brute_force(&grid));
+            let (form, class) = (canonicalizer.form(&grid), least_by_brute_force(&grid));
             assert_eq!(least_by_brute_force(&form[..16]), class);
             assert_eq!(*forms.entry(class).or_insert(form), form);
         }

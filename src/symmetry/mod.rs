@@ -1,7 +1,9 @@
 //! The transformations that turn one grid into an equivalent one.
 
 mod canonical;
+#[cfg(any(feature = "cli", test))]
 mod random;
 
-pub(crate) use canonical::{Canoniser, MAX_SIDE};
-pub(crate) use random::{disguise, pattern, shuffled};
+pub(crate) use canonical::{Canonicalizer, MAX_SIDE};
+#[cfg(any(feature = "cli", test))]
+pub(crate) use random::{disguise, pattern};

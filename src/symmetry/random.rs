@@ -1,39 +1,41 @@
-use fastrand::Rng;
+//! Random transformations.
 
-use crate::grid::Shape;
-
-/// The numbers below `count` in random order, the same on every platform.
-pub(crate) fn shuffled(rng: &mut Rng, count: usize) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..count).collect();
-    (1..count).for_each(|at| order.swap(at, rng.u32(..=at as u32) as usize));
-    order
-}
+use crate::model::Shape;
+use crate::random::Rng;
 
 /// The same grid under a random symmetry.
 pub(crate) fn disguise(rng: &mut Rng, shape: Shape, grid: &[u8]) -> Vec<u8> {
     let side = shape.side();
-    let [rows, columns] = [shape.box_rows(), shape.box_columns()].map(|size| -> Vec<usize> {
-        let bands = shuffled(rng, side / size);
-        bands
-            .iter()
-            .flat_map(|band| shuffled(rng, size).into_iter().map(move |at| band * size + at))
-            .collect()
-    });
-    let names = shuffled(rng, side);
-    let transposed = shape.box_rows() == shape.box_columns() && rng.bool();
-    let cell = |at: usize| {
-        let (row, column) = (rows[at / side], columns[at % side]);
-        match grid[if transposed { column * side + row } else { row * side + column }] {
-            0 => 0,
-            digit => names[usize::from(digit) - 1] as u8 + 1,
+    let rows = line_order(rng, side, shape.box_rows());
+    let columns = line_order(rng, side, shape.box_columns());
+    let names = rng.permutation(side);
+    let is_transposed = shape.box_rows() == shape.box_columns() && rng.next_u32().is_multiple_of(2);
+    let mut disguised = Vec::with_capacity(grid.len());
+    for &row in &rows {
+        for &column in &columns {
+            let digit = grid[if is_transposed { column * side + row } else { row * side + column }];
+            disguised.push(if digit == 0 { 0 } else { names[usize::from(digit) - 1] as u8 + 1 });
         }
-    };
-    (0..grid.len()).map(cell).collect()
+    }
+    disguised
+}
+
+/// A random order of rows or columns that keeps the lines of each band or stack together.
+fn line_order(rng: &mut Rng, side: usize, lines_in_a_box: usize) -> Vec<usize> {
+    let mut order = Vec::with_capacity(side);
+    for band in rng.permutation(side / lines_in_a_box) {
+        order.extend(rng.permutation(lines_in_a_box).into_iter().map(|line| band * lines_in_a_box + line));
+    }
+    order
 }
 
 /// The complete grid whose rows are all shifts of the first.
 pub(crate) fn pattern(shape: Shape) -> Vec<u8> {
     let (side, height) = (shape.side(), shape.box_rows());
-    let shift = |row: usize| row % height * shape.box_columns() + row / height;
-    (0..side * side).map(|at| ((shift(at / side) + at % side) % side) as u8 + 1).collect()
+    let mut grid = Vec::with_capacity(shape.cell_count());
+    for row in 0..side {
+        let shift = row % height * shape.box_columns() + row / height;
+        grid.extend((0..side).map(|column| ((shift + column) % side) as u8 + 1));
+    }
+    grid
 }

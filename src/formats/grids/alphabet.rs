@@ -57,7 +57,7 @@ impl Alphabet {
         match symbols.iter().enumerate().find(unfit) {
             Some((_, symbol)) => {
                 let symbol = quoted(&symbol.to_string());
-                Err(Error::invalid(format_args!("--symbols: {symbol} stands twice, or is a separator")))
+                Err(Error::invalid(format_args!("`symbols`: {symbol} stands twice, or is a separator")))
             }
             None => Ok(Self::of(symbols.len(), symbols)),
         }

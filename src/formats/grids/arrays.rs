@@ -9,7 +9,7 @@ use arrow_schema::DataType;
 
 use super::{Codec, OrFault, cells};
 use crate::formats::rows::arrow::{list_at, push_numbers};
-use crate::grid::Shape;
+use crate::model::Shape;
 
 /// Deeper lists than `(N, N, K)` hold no grid.
 const MOST_AXES: usize = 3;

@@ -1,8 +1,9 @@
 //! Splitting the text of a row or a grid into its cells, and telling what looks like one.
 
 use super::alphabet::{MOST_SYMBOLS, is_blank};
-use super::{Codec, OrFault, lists, markup};
-use crate::grid::Shape;
+use super::{Codec, OrFault, lists, markup, notations};
+use crate::formats::ReadOptions;
+use crate::model::Shape;
 use crate::words::{counted, quoted};
 
 /// Characters that stand between cells or fields, and are never a cell.
@@ -224,11 +225,12 @@ pub(super) fn holds_fragment(text: &str, codec: &Codec) -> bool {
 /// Whether a field could be a whole grid, or what a spreadsheet left of one.
 pub(super) fn could_be_grid(text: &str) -> bool {
     let text = text.trim();
-    is_scientific(text) || text.len() >= 16 && shape_of(text).is_some()
+    let is_noted = || notations::read(text, &ReadOptions::default()).is_some();
+    is_scientific(text) || text.len() >= 16 && (shape_of(text).is_some() || is_noted())
 }
 
 /// The shape that the text of one whole grid points to.
-pub(super) fn shape_of(text: &str) -> Option<Shape> {
+pub(in crate::formats) fn shape_of(text: &str) -> Option<Shape> {
     let text = markup::plain(without_formula(text));
     if lists::is_list(&text) {
         return match lists::innermost(&text).ok()?.as_slice() {

@@ -7,7 +7,7 @@ use super::cells::{self, commonest};
 use super::{OrFault, markup};
 use crate::error::{Error, Result};
 use crate::formats::ReadOptions;
-use crate::grid::Shape;
+use crate::model::Shape;
 use crate::words::quoted;
 
 pub(super) const ALL_NAN: &str = "every cell is NaN or missing";
@@ -73,14 +73,14 @@ impl Codec {
         match self.doubt {
             None => Ok(None),
             Some(Doubt::Symbols) => Err(Error::invalid(format_args!(
-                "the symbols could start at 0 or at 1; say which, for example with --symbols {}",
+                "the symbols could start at 0 or at 1; say which, for example with `symbols={}`",
                 self.alphabet.symbols().unwrap_or_default()
             ))),
             Some(Doubt::ZeroBased) => Err(Error::invalid(format_args!(
-                "the cells go from -1 to {top}; add --offset -1 if 0 is the first digit, or --offset 0 if it is a blank"
+                "the cells go from -1 to {top}; add `offset=-1` if 0 is the first digit, or `offset=0` if it is a blank"
             ))),
             Some(Doubt::PerhapsZeroBased) => Ok(Some(format!(
-                "the cells go from 0 to {top}, and 0 is read as a blank; if it is a digit, add --offset -1"
+                "the cells go from 0 to {top}, and 0 is read as a blank; if it is a digit, add `offset=-1`"
             ))),
         }
     }
@@ -128,12 +128,12 @@ impl Codec {
         let fault = match cell.parse::<f64>().ok().filter(|_| self.alphabet.is_numeric()) {
             Some(number) if offset == 0 && number == (side + 1) as f64 => {
                 format!(
-                    "not a whole number from 1 to {side}; if each cell is its digit plus 1, add --offset 1"
+                    "not a whole number from 1 to {side}; if each cell is its digit plus 1, add `offset=1`"
                 )
             }
             Some(_) if offset == 0 => format!("not a whole number from 1 to {side}"),
             Some(_) => {
-                format!("not a whole number from {offset} to {}, as --offset {offset} asks", side + offset)
+                format!("not a whole number from {offset} to {}, as `offset={offset}` asks", side + offset)
             }
             None => format!("not a symbol of a {} grid", self.shape),
         };
@@ -160,7 +160,7 @@ impl Codec {
     /// What to add to the fault of a record that is a whole grid of the shape `found`.
     pub(super) fn other_size_advice(&self, found: Option<Shape>) -> String {
         match found.filter(|found| found.side() != self.shape.side()) {
-            Some(found) => format!("; it is a {found} grid, and --size mixed gives each record its own size"),
+            Some(found) => format!("; it is a {found} grid, and `size=mixed` gives each record its own size"),
             None => String::new(),
         }
     }

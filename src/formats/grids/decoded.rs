@@ -5,7 +5,7 @@ use std::ops::Index;
 use super::chunks::SpanProgress;
 use super::{Records, SourceRows};
 use crate::error::Error;
-use crate::grid::Shape;
+use crate::model::{Grid, Rules, Shape};
 
 /// What became of a line. A parser has no other way to move on to the next one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,7 +54,7 @@ impl Index<LineUse> for LineCount {
 /// Lines count from the one before the chunk, and are 0 where there is none.
 #[derive(Default)]
 pub(crate) struct Decoded {
-    /// One run unless the shape changes, or the rows come in several batches.
+    /// One run unless the shape or the rules change, or the rows come in several batches.
     runs: Vec<Records>,
     /// The runs before this have their source rows, and take no more records.
     closed_runs: usize,
@@ -91,12 +91,31 @@ impl Decoded {
         self.runs.iter().map(Records::len).sum()
     }
 
-    /// The run that the next record of this shape goes into.
+    /// The run that the next classic record of this shape goes into.
     #[inline]
     pub fn run_of(&mut self, shape: Shape) -> &mut Records {
-        if !self.runs[self.closed_runs..].last().is_some_and(|run| run.shape == shape) {
+        let fits =
+            |run: &Records| run.shape == shape && run.pencil_marks.is_empty() && run.rules.is_classic();
+        self.run_that(fits, || Rules::classic(shape))
+    }
+
+    /// Adds a record that may have pencil marks, or rules of its own.
+    pub fn push_puzzle(&mut self, line: u64, puzzle: &Grid, solution: Option<&[u8]>) {
+        let puzzle = puzzle.view();
+        let fits = |run: &Records| {
+            run.rules == *puzzle.rules
+                && (run.is_empty() || run.pencil_marks.is_empty() == puzzle.pencil_marks.is_none())
+        };
+        self.run_that(fits, || puzzle.rules.clone()).push_puzzle(line, puzzle, solution);
+    }
+
+    /// The last run if it is open and `fits`, or else a new one.
+    #[inline]
+    fn run_that(&mut self, fits: impl Fn(&Records) -> bool, rules: impl FnOnce() -> Rules) -> &mut Records {
+        if !self.runs[self.closed_runs..].last().is_some_and(fits) {
             let mut run = self.spare.pop().unwrap_or_default();
-            run.shape = shape;
+            run.rules = rules();
+            run.shape = run.rules.shape();
             self.runs.push(run);
         }
         let last = self.runs.len() - 1;

@@ -9,7 +9,7 @@ use super::{Codec, OrFault, cells, prose};
 use crate::formats::ReadOptions;
 use crate::formats::rows::arrow::bytes_at;
 use crate::formats::rows::{Datum, Value};
-use crate::grid::Shape;
+use crate::model::Shape;
 
 /// Which grid of a field is wanted, where it has words and perhaps several grids.
 #[derive(Clone, Copy, Debug, PartialEq)]

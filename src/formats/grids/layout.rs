@@ -1,6 +1,6 @@
 use super::Codec;
 use crate::formats::Format;
-use crate::grid::Shape;
+use crate::model::Shape;
 
 /// How a file is read. This is decided once, from its beginning, and shown in the summary.
 #[derive(Clone, Debug, PartialEq)]

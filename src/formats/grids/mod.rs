@@ -12,17 +12,20 @@ mod field;
 mod layout;
 mod lists;
 mod markup;
+mod notations;
 mod prose;
 mod records;
 pub(super) mod tables;
 pub(super) mod text;
 
+pub(super) use cells::shape_of;
 pub(crate) use chunks::Scratch;
-pub(crate) use codec::Codec;
+pub(super) use codec::Codec;
 pub(crate) use decoded::{Decoded, LineCount, LineUse};
 pub(crate) use field::{FieldDecoder, Role};
 pub(crate) use layout::Layout;
-pub(crate) use records::{Records, SourceRows};
+pub(super) use notations::read as read_notation;
+pub(crate) use records::{Entry, Records, SourceRows};
 
 /// A value, or in words why its record is malformed.
 type OrFault<T = ()> = std::result::Result<T, String>;

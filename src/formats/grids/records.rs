@@ -4,16 +4,33 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::formats::rows::{Row, Rows};
-use crate::grid::{Grids, Shape};
+use crate::model::{Grid, Grids, Mask, Puzzles, Rules, Shape};
 
-/// Consecutive records of one shape, as flat bytes. Nothing is allocated for a plain record.
+/// A puzzle or a complete grid, and the solution that came with it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Entry {
+    pub puzzle: Grid,
+    pub solution: Option<Grid>,
+}
+
+impl Entry {
+    #[cfg(feature = "python")]
+    pub fn is_bare_grid(&self) -> bool {
+        self.solution.is_none() && self.puzzle.view().are_bare_grids()
+    }
+}
+
+/// Consecutive records with the same shape and rules, as flat bytes. Nothing is allocated for a plain record.
 #[derive(Clone, Debug)]
 pub(crate) struct Records {
     pub shape: Shape,
+    pub rules: Rules,
     /// Blanks where a record is malformed.
     pub puzzles: Vec<u8>,
     /// Empty, or as long as `puzzles`.
     pub solutions: Vec<u8>,
+    /// Empty, or as long as `puzzles`: the records of one run all have pencil marks, or none has.
+    pub pencil_marks: Vec<Mask>,
     /// Where each record starts, counted from the line before its chunk; 0 in a format without lines.
     pub lines: Vec<u64>,
     /// The records without a claimed solution, if any record has one.
@@ -78,8 +95,14 @@ impl Default for Records {
 
 impl Records {
     pub fn new(shape: Shape) -> Self {
+        Self::with_rules(Rules::shared_classic(shape))
+    }
+
+    pub fn with_rules(rules: &Rules) -> Self {
         Self {
-            shape,
+            shape: rules.shape(),
+            rules: rules.clone(),
+            pencil_marks: Vec::new(),
             puzzles: Vec::new(),
             solutions: Vec::new(),
             lines: Vec::new(),
@@ -94,6 +117,7 @@ impl Records {
     pub fn clear(&mut self) {
         self.puzzles.clear();
         self.solutions.clear();
+        self.pencil_marks.clear();
         self.lines.clear();
         self.unclaimed.clear();
         self.malformed.clear();
@@ -125,6 +149,16 @@ impl Records {
         self.lines.push(line);
     }
 
+    /// Adds the one puzzle of a view, which has these rules.
+    pub fn push_puzzle(&mut self, line: u64, puzzle: Puzzles<'_>, solution: Option<&[u8]>) {
+        if let Some(masks) = puzzle.pencil_marks {
+            // Malformed records may have come before it.
+            self.pencil_marks.resize(self.puzzles.len(), 0);
+            self.pencil_marks.extend_from_slice(masks);
+        }
+        self.push(line, puzzle.grids.cells, solution);
+    }
+
     /// Makes room for solutions, for the first record that claims one.
     pub fn begin_claims(&mut self) {
         if self.solutions.is_empty() {
@@ -138,6 +172,9 @@ impl Records {
         self.malformed.push(self.len());
         self.faults.push(fault);
         self.push(line, &vec![0; self.shape.cell_count()], None);
+        if !self.pencil_marks.is_empty() {
+            self.pencil_marks.resize(self.puzzles.len(), 0);
+        }
     }
 
     /// Why the record is malformed.
@@ -148,6 +185,20 @@ impl Records {
 
     pub fn grids(&self) -> Grids<'_> {
         Grids::new(self.shape, &self.puzzles)
+    }
+
+    pub fn puzzles(&self) -> Puzzles<'_> {
+        let pencil_marks = (!self.pencil_marks.is_empty()).then_some(self.pencil_marks.as_slice());
+        Puzzles { rules: &self.rules, grids: self.grids(), pencil_marks }
+    }
+
+    /// A copy of one record, or why it is malformed.
+    pub fn get(&self, index: usize) -> Result<Entry, &str> {
+        if let Some(fault) = self.fault(index) {
+            return Err(fault);
+        }
+        let solution = self.claim(index).map(|cells| Grid::of_puzzle(Puzzles::new(&self.rules, cells)));
+        Ok(Entry { puzzle: Grid::of_puzzle(self.puzzles().one(index)), solution })
     }
 
     pub fn claims(&self) -> Option<Grids<'_>> {

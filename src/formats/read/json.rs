@@ -67,7 +67,7 @@ impl Cursor {
     }
 
     fn at_line(&self, error: Error, lines_ahead: usize) -> Error {
-        error.at(format_args!("line {}", self.lines.line() + lines_ahead as u64))
+        error.on_line(self.lines.line() + lines_ahead as u64)
     }
 
     fn invalid(&self, cause: &str) -> Error {

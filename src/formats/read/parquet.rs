@@ -104,7 +104,7 @@ impl Parquet {
         let metadata = guarded("Parquet", || ArrowReaderMetadata::load(&file, ArrowReaderOptions::new()))?;
         let in_groups: i128 =
             metadata.metadata().row_groups().iter().map(|group| i128::from(group.num_rows())).sum();
-        if in_groups != metadata.metadata().file_metadata().num_rows().into() {
+        if in_groups != i128::from(metadata.metadata().file_metadata().num_rows()) {
             return Err(Error::invalid("the Parquet file is damaged: its counts of rows disagree"));
         }
         refuse_joined_files(&file, &metadata)?;

@@ -57,10 +57,12 @@ impl Chunk {
     pub fn decode(self, scratch: &mut Scratch, out: &mut DecodedChunk) -> Result<()> {
         out.content.clear();
         (out.event, out.position) = (self.event, self.position);
-        match self.work {
-            Some(work) => work(scratch, &mut out.content).map_err(|error| error.in_file(out.file_name())),
-            None => Ok(()),
+        let Some(work) = self.work else { return Ok(()) };
+        let mut decoded = work(scratch, &mut out.content);
+        if let Event::Content(file) = &out.event {
+            decoded = decoded.and_then(|()| file.added_rules.apply(&mut out.content));
         }
+        decoded.map_err(|error| error.in_file(out.file_name()))
     }
 }
 
@@ -162,11 +164,11 @@ impl Chunks {
                     && let Some(own) = file.layout.solution_column.replace("--solutions".to_owned())
                 {
                     notes.push(format!(
-                        "its own solutions ({own}) are not checked, as --solutions takes their place"
+                        "its own solutions ({own}) are not checked, as `solutions` takes their place"
                     ));
                 }
                 let notes = notes.iter().map(|note| format!("{}: {note}", file.name)).collect();
-                self.current = Some((Arc::new(file), source));
+                self.current = Some((Arc::from(file), source));
                 Event::Notes(notes)
             }
             None if self.is_finished => return Ok(None),
@@ -200,7 +202,7 @@ impl Chunks {
 
 /// Gives each record the next of the solutions.
 fn pair(records: &mut Records, solutions: &mut Cursor, file: &FileInfo) -> Result<()> {
-    let mut paired = Records::new(records.shape);
+    let mut paired = Records::with_rules(&records.rules);
     paired.source = records.source.take();
     if let Some(source) = &mut paired.source {
         (source.solution_columns, source.has_other_solutions) = (0..0, true);
@@ -224,11 +226,10 @@ fn pair(records: &mut Records, solutions: &mut Cursor, file: &FileInfo) -> Resul
                     format!("the solution is {}, but its puzzle is {}", theirs.shape, records.shape),
                 );
             }
-            _ => paired.push(
-                line,
-                records.grids().get(index),
-                Some(theirs.claim(at).unwrap_or(theirs.grids().get(at))),
-            ),
+            _ => {
+                let solution = theirs.claim(at).unwrap_or(theirs.grids().get(at));
+                paired.push_puzzle(line, records.puzzles().one(index), Some(solution));
+            }
         }
     }
     *records = paired;

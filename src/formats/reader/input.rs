@@ -7,25 +7,21 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use arrow_array::{ArrayRef, FixedSizeListArray, RecordBatch, UInt8Array};
-use arrow_schema::{DataType, Field};
-
 use super::FileInfo;
+use super::added_rules::AddedRules;
 use super::open::{self, Content, Member};
 use crate::error::{Error, Result};
+use crate::formats::ReadOptions;
 use crate::formats::grids::chunks::ChunkSource;
-use crate::formats::grids::tables::open_rows;
-use crate::formats::rows::{Rows, TextRows};
 use crate::formats::source::folder::{Listing, hidden_note, is_side_file};
 use crate::formats::source::{SeekableFile, Source};
-use crate::formats::{Format, ReadOptions};
-use crate::grid::Shape;
 
 /// Where records come from.
 pub(crate) enum Input {
     /// A file or a folder.
     Path(PathBuf),
     /// One file of a folder, read as the folder's reader would: it may be a side file without records.
+    #[cfg(feature = "python")]
     FolderMember(PathBuf),
     /// A file that is open already. It may be a pipe.
     File {
@@ -41,18 +37,8 @@ pub(crate) enum Input {
         name: String,
         text: String,
     },
-    /// A table in memory.
-    Table {
-        name: String,
-        batches: Vec<TextRows>,
-    },
-    /// The cells of whole grids in memory, which nobody has checked.
-    Cells {
-        name: String,
-        shape: Shape,
-        puzzles: Vec<u8>,
-        solutions: Option<Vec<u8>>,
-    },
+    #[cfg(feature = "python")]
+    Memory(super::memory::InMemory),
 }
 
 impl Input {
@@ -62,12 +48,12 @@ impl Input {
 
     fn name(&self) -> String {
         match self {
-            Self::Path(path) | Self::FolderMember(path) => path.display().to_string(),
-            Self::File { name, .. }
-            | Self::Stream { name, .. }
-            | Self::Text { name, .. }
-            | Self::Table { name, .. }
-            | Self::Cells { name, .. } => name.clone(),
+            Self::Path(path) => path.display().to_string(),
+            #[cfg(feature = "python")]
+            Self::FolderMember(path) => path.display().to_string(),
+            #[cfg(feature = "python")]
+            Self::Memory(table) => table.name.clone(),
+            Self::File { name, .. } | Self::Stream { name, .. } | Self::Text { name, .. } => name.clone(),
         }
     }
 }
@@ -81,7 +67,7 @@ enum Waiting {
 
 /// What comes next among the inputs.
 pub(super) enum Next {
-    File(FileInfo, Box<dyn ChunkSource>, Vec<String>),
+    File(Box<FileInfo>, Box<dyn ChunkSource>, Vec<String>),
     /// About something that is not read.
     Note(String),
 }
@@ -112,6 +98,7 @@ impl Queue {
         for input in inputs {
             match input {
                 Input::Path(path) => queue.add_path(path)?,
+                #[cfg(feature = "python")]
                 Input::FolderMember(path) => queue.add_file(path, true),
                 other => {
                     queue.total_bytes = None;
@@ -123,7 +110,7 @@ impl Queue {
     }
 
     fn add_path(&mut self, path: PathBuf) -> Result<()> {
-        let metadata = fs::metadata(&path).map_err(|error| Error::from(error).at(path.display()))?;
+        let metadata = fs::metadata(&path).map_err(|error| Error::from(error).in_file(path.display()))?;
         if !metadata.is_dir() {
             self.add_file(path, false);
             return Ok(());
@@ -131,13 +118,15 @@ impl Queue {
         let listing = Listing::of(&path, self.options.recursive)?;
         if listing.files.is_empty() {
             let advice =
-                if listing.subfolders.is_empty() { "" } else { "; --recursive reads its subfolders" };
-            return Err(Error::invalid(format_args!("the folder has no files{advice}")).at(path.display()));
+                if listing.subfolders.is_empty() { "" } else { "; `recursive` reads its subfolders" };
+            return Err(
+                Error::invalid(format_args!("the folder has no files{advice}")).in_file(path.display())
+            );
         }
         for subfolder in listing.subfolders {
             self.skipped_subfolders = true;
             let note =
-                format!("{} is a subfolder and was not read; --recursive reads it", subfolder.display());
+                format!("{} is a subfolder and was not read; `recursive` reads it", subfolder.display());
             self.waiting.push_back(Waiting::Note(note));
         }
         for hidden in listing.hidden {
@@ -187,11 +176,12 @@ impl Queue {
             };
             match content {
                 Ok(Content::Records(opened)) => {
-                    let file = FileInfo { name, layout: opened.layout, is_member };
-                    return Ok(Some(Next::File(file, opened.chunks, opened.notes)));
+                    let added_rules = AddedRules::new(&self.options.rules);
+                    let file = FileInfo { name, layout: opened.layout, is_member, added_rules };
+                    return Ok(Some(Next::File(Box::new(file), opened.chunks, opened.notes)));
                 }
                 Ok(Content::Members(members)) if members.is_empty() && !is_member => {
-                    return Err(Error::invalid("it is empty").at(name));
+                    return Err(Error::invalid("it is empty").in_file(name));
                 }
                 Ok(Content::Members(members)) => {
                     for member in members.into_iter().rev() {
@@ -216,20 +206,17 @@ impl Queue {
             std::mem::take(&mut self.current_length).max(self.bytes_read.swap(0, Ordering::Relaxed));
         let mut options = self.options.clone();
         let source = match input {
-            Input::Path(path) | Input::FolderMember(path) => self.source_of_file(File::open(path)?)?,
+            Input::Path(path) => self.source_of_file(File::open(path)?)?,
+            #[cfg(feature = "python")]
+            Input::FolderMember(path) => self.source_of_file(File::open(path)?)?,
             Input::File { file, .. } => self.source_of_file(file)?,
             Input::Stream { source, .. } => Source::of_reader(self.counted(source)),
             Input::Text { text, .. } => {
                 options.is_one_grid = true;
                 Source::of_reader(io::Cursor::new(text))
             }
-            Input::Table { batches, .. } => {
-                return open_table(Format::Arrow, batches.into_iter().map(Rows::Text).collect(), options);
-            }
-            Input::Cells { shape, puzzles, solutions, .. } => {
-                (options.size, options.boxes, options.offset) = (None, Some(shape), Some(0));
-                return open_table(Format::Npy, cell_batches(shape, puzzles, solutions)?, options);
-            }
+            #[cfg(feature = "python")]
+            Input::Memory(table) => return table.open(options),
         };
         open::open(source, &open::Context { name: name.to_owned(), layers: 0 }, &options)
     }
@@ -252,44 +239,6 @@ impl Queue {
 
 fn is_hidden_name(name: &str) -> bool {
     name.starts_with('.') && name != "." && name != ".."
-}
-
-/// In memory, a table of nothing but `puzzle` and `solution` is grids whatever it holds.
-fn open_table(format: Format, batches: Vec<Rows>, mut options: ReadOptions) -> Result<Content> {
-    let names = batches.first().map(Rows::names).unwrap_or_default();
-    let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
-    if options.column_flag().is_none() && matches!(names[..], ["puzzle"] | ["puzzle", "solution"]) {
-        if options.answers {
-            options.solution_column = names.last().map(|&name| name.to_owned());
-        } else {
-            options.puzzle_column = Some("puzzle".to_owned());
-            options.solution_column = names.get(1).map(|&name| name.to_owned());
-        }
-    }
-    let mut opened = open_rows(format, batches.into_iter(), &options)?;
-    if format == Format::Npy {
-        opened.layout.puzzle_column = None;
-        opened.layout.solution_column = opened.layout.solution_column.map(|_| "second grid".to_owned());
-    }
-    Ok(Content::Records(opened))
-}
-
-/// The cells as a table, without copying them.
-fn cell_batches(shape: Shape, puzzles: Vec<u8>, solutions: Option<Vec<u8>>) -> Result<Vec<Rows>> {
-    const BATCH_ROWS: usize = 400;
-    let item = Arc::new(Field::new_list_field(DataType::UInt8, false));
-    let mut columns: Vec<(&str, ArrayRef)> = Vec::new();
-    for (name, cells) in [("puzzle", Some(puzzles)), ("solution", solutions)] {
-        if let Some(cells) = cells {
-            let cells = Arc::new(UInt8Array::from(cells));
-            let grids =
-                FixedSizeListArray::try_new(Arc::clone(&item), shape.cell_count() as i32, cells, None);
-            columns.push((name, Arc::new(grids.map_err(Error::invalid)?)));
-        }
-    }
-    let all = RecordBatch::try_from_iter(columns).map_err(Error::invalid)?;
-    let starts = (0..all.num_rows()).step_by(BATCH_ROWS);
-    Ok(starts.map(|start| Rows::Arrow(all.slice(start, BATCH_ROWS.min(all.num_rows() - start)))).collect())
 }
 
 struct Counted<R> {

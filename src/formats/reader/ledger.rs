@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::Reads;
+use super::added_rules::AddedRules;
 use super::chunks::{DecodedChunk, Event};
 use crate::error::{Error, Result};
 use crate::formats::grids::{Decoded, Layout, LineCount, LineUse, Records, Scratch};
@@ -16,6 +17,8 @@ pub(crate) struct FileInfo {
     pub layout: Layout,
     /// It was found in a folder or an archive, where it may hold no record.
     pub(super) is_member: bool,
+    /// The rules that the caller adds to every record.
+    pub(super) added_rules: AddedRules,
 }
 
 /// Consecutive records of one file.
@@ -35,6 +38,14 @@ impl Piece<'_> {
 
     pub fn line(&self, index: usize) -> Option<u64> {
         Some(self.records.lines[index]).filter(|&line| line > 0).map(|line| self.lines_before + line)
+    }
+
+    /// Says that an error is about one of these records.
+    pub fn locate(&self, error: Error, index: usize) -> Error {
+        match self.line(index) {
+            Some(line) => error.in_file_on_line(&self.file.name, line),
+            None => error.about(format_args!("record {}", self.number(index))).in_file(&self.file.name),
+        }
     }
 
     /// The file and line, or the file and record where there are no lines.
@@ -108,6 +119,7 @@ impl Ledger {
                 return Ok(());
             }
             span.decode_from(start, &mut self.scratch, content).map_err(|error| error.in_file(&file.name))?;
+            file.added_rules.apply(content).map_err(|error| error.in_file(&file.name))?;
             is_original = false;
         }
     }
@@ -134,7 +146,8 @@ impl Ledger {
         }
         self.current.lines.add_all(&content.lines);
         match content.error.take() {
-            Some((line, error)) => Err(error.at(place(line))),
+            Some((0, error)) => Err(error.in_file_on_line(&file.name, 0)),
+            Some((line, error)) => Err(error.in_file_on_line(&file.name, lines_before + line)),
             None => Ok(()),
         }
     }
@@ -159,7 +172,7 @@ impl Ledger {
     fn end(&mut self, skipped_subfolders: bool, other_reads: Reads) -> Result<()> {
         self.reads.0.extend(other_reads.0);
         match (self.records, skipped_subfolders) {
-            (0, true) => Err(Error::invalid("no input holds a record; --recursive reads subfolders too")),
+            (0, true) => Err(Error::invalid("no input holds a record; `recursive` reads subfolders too")),
             (0, false) => Err(Error::no_grid("").in_file("any of the files")),
             _ => Ok(()),
         }

@@ -4,14 +4,19 @@
 //! The [`Ledger`] takes the decoded chunks back in order, numbers their records and accounts for the rest.
 //! A job on several threads runs the halves itself, and a [`Cursor`] runs both on one.
 
+mod added_rules;
 #[cfg(feature = "zip")]
 mod archive;
 mod chunks;
 mod cursor;
 mod input;
 mod ledger;
+#[cfg(feature = "python")]
+mod memory;
+mod one_text;
 mod open;
 mod reads;
+#[cfg(any(test, fuzzing))]
 mod replay;
 
 use std::path::Path;
@@ -20,7 +25,11 @@ pub(crate) use chunks::{Chunk, Chunks, DecodedChunk};
 pub(crate) use cursor::Cursor;
 pub(crate) use input::Input;
 pub(crate) use ledger::{FileInfo, Ledger, Piece};
+#[cfg(feature = "python")]
+pub(crate) use memory::InMemory;
+pub(crate) use one_text::{TextReader, quick_classic};
 pub(crate) use reads::Reads;
+#[cfg(any(test, fuzzing))]
 pub use replay::replay;
 
 use super::ReadOptions;

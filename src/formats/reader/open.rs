@@ -133,7 +133,7 @@ pub(super) fn open(mut source: Source, context: &Context, options: &ReadOptions)
 pub(super) fn records(opened: Opened, options: &ReadOptions) -> Result<Content> {
     let found = opened.layout.format;
     match options.from.filter(|&from| from != found && (from.is_binary() || found.is_binary())) {
-        Some(from) => Err(Error::invalid(format_args!("--from says {from}, but this is {found}"))),
+        Some(from) => Err(Error::invalid(format_args!("`format` says {from}, but this is {found}"))),
         None => Ok(Content::Records(opened)),
     }
 }
@@ -173,7 +173,7 @@ fn not_text(name: &str) -> Error {
         "gz", "zst",
     ];
     let cause =
-        "this is neither text nor a binary format that holds grids; for UTF-16, add --encoding utf-16le";
+        "this is neither text nor a binary format that holds grids; for UTF-16, add `encoding=utf-16le`";
     if DATA.contains(&extension(Path::new(name)).as_str()) {
         Error::invalid(cause)
     } else {

@@ -5,7 +5,7 @@ use std::io::Read;
 use super::{Cursor, Input, Reader};
 use crate::error::Result;
 use crate::formats::{Keep, ReadOptions};
-use crate::grid::{Grids, push_line};
+use crate::model::{Grid, Grids, push_line};
 
 /// Each record as its line number and what `--to line` would write, or `!` and its fault.
 pub fn replay(source: impl Read + Send + 'static, chunk_records: usize) -> Result<Vec<(u64, String)>> {
@@ -24,7 +24,8 @@ impl Reader {
         while let Some((piece, index)) = cursor.next(None)? {
             let records = piece.records;
             let mut text = Vec::new();
-            push_line(&mut text, Grids::checked(records.shape, records.grids().get(index))?.cells);
+            Grids::checked(records.shape, records.grids().get(index))?;
+            text.extend(Grid::of_puzzle(records.puzzles().one(index)).to_string().bytes());
             if let Some(solution) = records.claim(index) {
                 text.push(b',');
                 push_line(&mut text, solution);

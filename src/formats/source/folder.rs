@@ -26,7 +26,7 @@ impl Listing {
     }
 
     fn enter(&mut self, folder: &Path, recursive: bool) -> Result<()> {
-        let at_folder = |error: std::io::Error| Error::from(error).at(folder.display());
+        let at_folder = |error: std::io::Error| Error::from(error).in_file(folder.display());
         if !self.entered.insert(fs::canonicalize(folder).map_err(at_folder)?) {
             return Ok(());
         }

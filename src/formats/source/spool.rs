@@ -7,7 +7,7 @@ use super::SeekableFile;
 use crate::error::{Error, Result};
 
 pub(crate) fn temporary_file() -> Result<File> {
-    tempfile::tempfile().map_err(|error| Error::from(error).at("cannot make a temporary file"))
+    tempfile::tempfile().map_err(|error| Error::from(error).about("cannot make a temporary file"))
 }
 
 pub(in crate::formats) struct Spool {

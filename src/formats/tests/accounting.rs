@@ -8,7 +8,7 @@ use super::*;
 use crate::Expect;
 use crate::formats::Keep;
 use crate::formats::source::lines::lines;
-use crate::grid::{Grid, Shape};
+use crate::model::{Grid, Shape};
 use crate::testing::{complete, keep, seeded};
 
 /// Puzzles with their solutions, as lines.
@@ -77,7 +77,7 @@ fn text_of((start, record, between, end): &Layout, pairs: &Pairs) -> String {
 
 /// Sound pairs, but for the puzzle at `bad`, which has clashes in several rows.
 fn pairs_with_a_bad_one(seed: u64, count: usize, bad: usize) -> Vec<(String, String)> {
-    let mut rng = fastrand::Rng::with_seed(seed);
+    let mut rng = crate::random::Rng::with_seed(seed);
     let one = |at: usize| {
         let solution = complete(&mut rng, Shape::CLASSIC);
         let mut puzzle = keep(&mut rng, &solution, 30);

@@ -55,12 +55,12 @@ fn a_solution_that_first_appears_late_is_read() {
 #[test]
 fn doubt_and_limits_stop_the_run() {
     let (second, third) = (HARD.replace('8', "."), HARD.replace('7', "."));
-    assert!(refusal(format!("a,b,c\n{HARD},{second},{third}\n")).contains("--puzzle-column"));
+    assert!(refusal(format!("a,b,c\n{HARD},{second},{third}\n")).contains("`puzzle_column`"));
     let apart =
         format!("puzzles = [{0}, {0}]\nsolutions = [{1}, {1}]", nested(HARD, "0"), nested(SOLVED, "0"));
     assert!(refusal(apart).contains("apart"));
     assert!(refusal(format!("[\"{HARD}\", \"{HARD}\"")).contains("cut off"));
-    assert!(refusal(format!("{{\"easy\": \"{HARD}\", \"hard\": \"{second}\"}}")).contains("--puzzle-column"));
+    assert!(refusal(format!("{{\"easy\": \"{HARD}\", \"hard\": \"{second}\"}}")).contains("`puzzle_column`"));
     assert!(refusal("[".repeat(40)).contains("32"));
     assert!(refusal(format!("[\"{HARD}\", \"{}\"]", "1".repeat(RECORD_LIMIT))).contains("1 MiB"));
 }

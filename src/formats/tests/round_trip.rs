@@ -3,7 +3,7 @@
 use super::*;
 use crate::formats::write::{Encoded, Encoder, Outgoing, WriteOptions, writer};
 use crate::formats::{Format, Records};
-use crate::grid::{Grid, Shape};
+use crate::model::{Grid, Shape};
 use crate::testing::{complete, keep};
 
 fn written(records: &Records, format: Format) -> Vec<u8> {
@@ -19,7 +19,7 @@ fn written(records: &Records, format: Format) -> Vec<u8> {
 
 #[test]
 fn every_writer_round_trips() {
-    let mut rng = fastrand::Rng::with_seed(1);
+    let mut rng = crate::random::Rng::with_seed(1);
     let has_binary_formats = cfg!(all(feature = "npy", feature = "parquet", feature = "zip"));
     for side in [4, 6, 8, 9, 10, 12, 16, 25, 36, 81] {
         for &format in Format::WRITTEN.iter().filter(|format| has_binary_formats || !format.is_binary()) {
@@ -28,8 +28,10 @@ fn every_writer_round_trips() {
                 let shape = Shape::new(side).unwrap();
                 let (mut records, mut expected) = (Records::new(shape), Vec::new());
                 for _ in 0..count {
-                    let (solution, clues) =
-                        (complete(&mut rng, shape), rng.usize(side * side / 3..=side * side));
+                    let (solution, clues) = (
+                        complete(&mut rng, shape),
+                        side * side - crate::testing::below(&mut rng, 2 * side * side / 3),
+                    );
                     let puzzle = keep(&mut rng, &solution, clues);
                     records.push(0, &puzzle, paired.then_some(&solution));
                     let [puzzle, solution] = [&puzzle, &solution].map(|cells| Grid::trusted(shape, cells));

@@ -82,7 +82,7 @@ fn sixteen_symbols_are_told_apart() {
     for (symbols, digits) in [("09F", "1 10 16"), ("1AG", "1 10 16"), ("abp", "1 2 16")] {
         assert!(read(format!("{symbols}{rest}"))[0].starts_with(digits));
     }
-    assert!(refusal(format!("1AF{rest}")).contains("--symbols"));
+    assert!(refusal(format!("1AF{rest}")).contains("`symbols="));
 }
 
 #[test]
@@ -147,8 +147,8 @@ fn tokens_and_zero_based_digits_need_their_offset() {
             crate::testing::parse(HARD).iter().map(|&digit| i32::from(digit) + offset).collect();
         format!("{{\"puzzle\": {cells:?}}}\n").repeat(2)
     };
-    assert!(read(shifted(1))[0].contains("--offset 1"));
-    assert!(refusal(shifted(-1)).contains("--offset -1"));
+    assert!(read(shifted(1))[0].contains("`offset=1`"));
+    assert!(refusal(shifted(-1)).contains("`offset=-1`"));
     for offset in [1, -1] {
         let options = ReadOptions { offset: Some(offset), ..ReadOptions::default() };
         assert_eq!(read_with(&shifted(offset.into()), options), [HARD; 2]);
@@ -164,7 +164,7 @@ fn each_record_may_have_its_own_size() {
         format!("[\"{HARD}\", \"{small}\", \"{HARD}\"]"),
         format!("{0}\n1 0 0 4\n0 4 0 0\n2 0 4 0\n0 3 0 1\n\n{0}", block(HARD, "0", " ")),
     ] {
-        assert!(read(&text)[1].contains("--size mixed"), "{text}");
+        assert!(read(&text)[1].contains("`size=mixed`"), "{text}");
         let options = ReadOptions { size: Some(Size::Mixed), ..ReadOptions::default() };
         assert_eq!(read_with(&text, options), [HARD, small, HARD]);
     }

@@ -9,7 +9,7 @@ use super::{Encoded, FIRST_RECORDS_BYTES, Out, Outgoing, WriteOptions, Writer, l
 use crate::error::Result;
 use crate::formats::Format;
 use crate::formats::rows::{Datum, Value};
-use crate::grid::push_line;
+use crate::model::push_line;
 
 fn delimiter(options: WriteOptions) -> u8 {
     if options.format == Format::Tsv { b'\t' } else { b',' }

@@ -1,6 +1,6 @@
 //! A grid drawn for people.
 
-use crate::grid::Shape;
+use crate::model::Shape;
 
 /// Draws a grid in boxes. `dress` gets a cell's position and its padded text, and adds one column on each side.
 pub(crate) fn draw(shape: Shape, cells: &[u8], dress: impl Fn(usize, &str) -> String) -> String {

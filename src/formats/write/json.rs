@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::formats::Format;
 use crate::formats::rows::Value;
 use crate::formats::rows::json::{TerminalSafe, on_one_line, push_datum, push_string};
-use crate::grid::Shape;
+use crate::model::Shape;
 
 /// A grid as a list of rows.
 pub(crate) fn rows(shape: Shape, cells: &[u8]) -> Vec<&[u8]> {

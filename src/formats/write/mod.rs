@@ -23,7 +23,7 @@ pub(crate) use outgoing::{AddedColumn, Outgoing};
 use super::limits::COLUMN_LIMIT;
 use super::{Compression, Format};
 use crate::error::{Error, Result};
-use crate::grid::Shape;
+use crate::model::Shape;
 use compression::Compressor;
 use outgoing::Column;
 
@@ -66,6 +66,7 @@ impl Encoder {
     /// Replaces what `out` holds.
     pub fn encode(self, outgoing: &Outgoing<'_>, out: &mut Encoded) -> Result<()> {
         let options = self.0;
+        outgoing.require_room(options.format)?;
         out.count = outgoing.indices.len();
         out.shape = (out.count > 0).then_some(outgoing.records.shape);
         out.solutions = outgoing.indices.iter().filter(|&&index| outgoing.solution(index).is_some()).count();
@@ -117,7 +118,7 @@ pub(crate) fn writer(options: WriteOptions, out: &mut (dyn Write + Send)) -> Res
 
 fn late_column(name: &str) -> Error {
     Error::invalid(format_args!(
-        "the column {} first appears after the table has begun; --to jsonl takes any columns",
+        "the column {} first appears after the table has begun; `to=jsonl` takes any columns",
         crate::words::quoted(name)
     ))
 }
@@ -133,7 +134,7 @@ fn add_names(names: &mut Vec<Arc<str>>, more: &[Arc<str>]) -> Result<()> {
             match names.iter().position(|known| known == name) {
                 Some(known) => next = known,
                 None if names.len() >= COLUMN_LIMIT => {
-                    return Err(Error::limit("the table has more than 2,000 columns; --to jsonl takes any"));
+                    return Err(Error::limit("the table has more than 2,000 columns; `to=jsonl` takes any"));
                 }
                 None => names.insert(next, Arc::clone(name)),
             }

@@ -7,7 +7,7 @@ use super::{Encoded, Out, Outgoing, Writer};
 use crate::error::{Error, Result};
 use crate::formats::Format;
 use crate::formats::source::temporary_file;
-use crate::grid::Shape;
+use crate::model::Shape;
 
 /// A grid that is missing becomes zeros.
 pub(super) fn encode(outgoing: &Outgoing<'_>, format: Format, out: &mut Encoded) {

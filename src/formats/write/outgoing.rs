@@ -4,8 +4,11 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use crate::error::{Error, Result};
+use crate::formats::Format;
 use crate::formats::grids::{Records, SourceRows};
 use crate::formats::rows::{Row, Value};
+use crate::model::Grid;
 
 /// Some of a run of records, with what a job adds to them.
 pub(crate) struct Outgoing<'a> {
@@ -80,6 +83,26 @@ impl<'a> Outgoing<'a> {
         }
     }
 
+    /// The puzzle as a line of 729 characters, if it has pencil marks.
+    #[inline]
+    pub(super) fn pencil_marks(&self, index: usize) -> Option<String> {
+        let has_any = !self.records.pencil_marks.is_empty();
+        has_any.then(|| Grid::of_puzzle(self.records.puzzles().one(index)).to_string())
+    }
+
+    /// Refuses a format that has room for a puzzle's digits alone, if the puzzles are more than that.
+    pub(super) fn require_room(&self, format: Format) -> Result<()> {
+        let writes_puzzles = self.found.is_none() || format == Format::Npz;
+        let holds_text = format == Format::Line || format.has_columns();
+        if writes_puzzles && !holds_text && !self.indices.is_empty() && !self.records.pencil_marks.is_empty()
+        {
+            return Err(Error::invalid(format_args!(
+                "{format} would drop the pencil marks; `to=line` and tables keep them"
+            )));
+        }
+        Ok(())
+    }
+
     pub(super) fn row(&self, index: usize) -> Option<Row<'a>> {
         self.records.source.as_ref().map(|source| source.row(index))
     }
@@ -141,7 +164,10 @@ impl<'a> Outgoing<'a> {
             Content::Puzzle if self.records.fault(index).is_some() => {
                 Item::Value(self.damaged_puzzle(index), false)
             }
-            Content::Puzzle => Item::Grid(self.records.grids().get(index)),
+            Content::Puzzle => match self.pencil_marks(index) {
+                Some(line) => Item::Value(Value::Text(line.into()), true),
+                None => Item::Grid(self.records.grids().get(index)),
+            },
             Content::Solution => self.solution(index).map_or(Item::Missing, Item::Grid),
             Content::Added(at) => Item::Value(self.added[at].values[index].clone(), false),
             Content::Input(column) => match self.row(index).and_then(|row| row.get(column)) {

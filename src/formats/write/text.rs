@@ -5,7 +5,7 @@ use std::io::Write;
 use super::{Encoded, Out, Outgoing, WriteOptions, Writer, draw};
 use crate::error::Result;
 use crate::formats::Format;
-use crate::grid::push_line;
+use crate::model::push_line;
 
 /// Each record of `blocks` and `grid` begins with the empty line that parts it from the one before.
 pub(super) fn encode(outgoing: &Outgoing<'_>, options: WriteOptions, out: &mut Vec<u8>) {
@@ -37,7 +37,10 @@ pub(super) fn encode(outgoing: &Outgoing<'_>, options: WriteOptions, out: &mut V
                 out.extend(draw(shape, cells, |_, cell| format!(" {cell} ")).into_bytes())
             }
             (Ok(cells), _) => {
-                push_line(out, cells);
+                match outgoing.pencil_marks(index).filter(|_| outgoing.found.is_none()) {
+                    Some(line) => out.extend_from_slice(line.as_bytes()),
+                    None => push_line(out, cells),
+                }
                 if let Some(solution) = outgoing.solution(index).filter(|_| outgoing.found.is_none()) {
                     out.push(b',');
                     push_line(out, solution);

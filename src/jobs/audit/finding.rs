@@ -1,83 +1,89 @@
 use std::fmt;
 
-use serde_json::json;
-
 use crate::check::Status;
-use crate::engine::Judged;
-use crate::jobs::Outcome;
-use crate::jobs::json::{RecordJson, pair, rows};
-use crate::solve::logic::Difficulty;
+use crate::engine::CheckResults;
+use crate::jobs::CheckedRecord;
+use crate::logic::Difficulty;
 
-/// The earlier record that a finding points to.
-#[derive(Clone, Copy, serde::Serialize)]
-pub(crate) struct Original<'a> {
-    pub file: &'a str,
-    pub record: u64,
+/// The earlier record that a [`Finding`] points to.
+#[derive(Clone, Copy, Debug)]
+pub struct Original<'a> {
+    pub(super) file: &'a str,
+    pub(super) number: u64,
+}
+
+impl Original<'_> {
+    /// The file that it is in.
+    pub fn file(&self) -> &str {
+        self.file
+    }
+
+    /// Its number in that file, from 1.
+    pub fn number(&self) -> u64 {
+        self.number
+    }
 }
 
 impl fmt::Display for Original<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "record {} of {}", self.record, crate::words::printable(self.file))
+        write!(f, "record {} of {}", self.number, crate::words::printable(self.file))
     }
 }
 
 /// What an audit found about one record.
 #[derive(Clone, Copy)]
-pub(crate) struct Finding<'a> {
-    pub outcome: Outcome<'a>,
-    pub duplicate_of: Option<Original<'a>>,
-    pub equivalent_of: Option<Original<'a>>,
-    pub leaked_from: Option<Original<'a>>,
-    pub difficulty: Option<Difficulty>,
-    /// Of an ambiguous puzzle.
-    pub two_solutions: Option<[&'a [u8]; 2]>,
+pub struct Finding<'a> {
+    pub(crate) record: CheckedRecord<'a>,
+    pub(super) duplicate_of: Option<Original<'a>>,
+    pub(super) equivalent_of: Option<Original<'a>>,
+    pub(super) leaked_from: Option<Original<'a>>,
+    pub(crate) difficulty: Option<Difficulty>,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the front ends show the solutions"))]
+    results: &'a CheckResults,
 }
 
 impl<'a> Finding<'a> {
-    pub(super) fn new(outcome: Outcome<'a>, judged: &'a Judged, difficulty: Option<Difficulty>) -> Self {
-        let solution = |nth| judged.searches.as_ref()?.solution(outcome.index, nth);
-        let two_solutions = solution(1).and_then(|second| Some([solution(0)?, second]));
-        Self {
-            outcome,
-            duplicate_of: None,
-            equivalent_of: None,
-            leaked_from: None,
-            difficulty,
-            two_solutions,
-        }
+    pub(super) fn new(
+        record: CheckedRecord<'a>,
+        results: &'a CheckResults,
+        difficulty: Option<Difficulty>,
+    ) -> Self {
+        Self { record, duplicate_of: None, equivalent_of: None, leaked_from: None, difficulty, results }
     }
 
-    pub fn is_clean(&self) -> bool {
-        self.outcome.status() == Status::Valid && self.repeats().next().is_none()
+    /// The record and its verdict.
+    pub fn checked(&self) -> CheckedRecord<'a> {
+        self.record
     }
 
-    /// The name of each kind of repeat that it is, and the record that it repeats.
-    pub fn repeats(&self) -> impl Iterator<Item = (&'static str, Original<'a>)> {
-        let all = [
-            ("duplicate_of", self.duplicate_of),
-            ("equivalent_of", self.equivalent_of),
-            ("leaked_from", self.leaked_from),
-        ];
-        all.into_iter().filter_map(|(name, original)| Some((name, original?)))
+    /// The first record with the same puzzle.
+    pub fn duplicate_of(&self) -> Option<Original<'a>> {
+        self.duplicate_of
     }
 
-    /// The positions where its two solutions differ.
-    pub fn differences(&self) -> Vec<usize> {
-        let Some([first, second]) = self.two_solutions else { return Vec::new() };
-        (0..first.len()).filter(|&at| first[at] != second[at]).collect()
+    /// Unless it is a duplicate, the first record whose puzzle is this one under a symmetry.
+    pub fn equivalent_of(&self) -> Option<Original<'a>> {
+        self.equivalent_of
     }
 
-    pub fn json(&self) -> RecordJson<'a> {
-        let (mut record, shape) = (RecordJson::of_outcome(self.outcome, false), self.outcome.shape());
-        record.more.extend(self.repeats().map(|(name, original)| (name.to_owned(), json!(original))));
-        record.more.extend(self.difficulty.map(|level| ("difficulty".to_owned(), level.name().into())));
-        if let Some(solutions) = self.two_solutions {
-            record.more.insert("solutions".into(), json!(solutions.map(|cells| rows(shape, cells))));
-            record.more.insert(
-                "differences".into(),
-                self.differences().into_iter().map(|at| json!(pair(shape.cell(at)))).collect(),
-            );
-        }
-        record
+    /// The record of the other set whose puzzle is this one, as it is or under a symmetry.
+    pub fn leaked_from(&self) -> Option<Original<'a>> {
+        self.leaked_from
+    }
+
+    pub(crate) fn is_clean(&self) -> bool {
+        let is_repeat = self.duplicate_of.or(self.equivalent_of).or(self.leaked_from).is_some();
+        self.record.status() == Status::Valid && !is_repeat
+    }
+
+    /// Two solutions of an ambiguous puzzle, and the cells where they differ.
+    #[cfg(feature = "cli")]
+    pub(crate) fn ambiguity(&self) -> Option<([&'a [u8]; 2], Vec<crate::model::Cell>)> {
+        let searches = self.results.searches.as_ref()?;
+        let second = searches.solution(self.record.index, 1)?;
+        let first = searches.solution(self.record.index, 0)?;
+        let shape = self.record.puzzle().shape();
+        let differences = (0..first.len()).filter(|&at| first[at] != second[at]).map(|at| shape.cell(at));
+        Some(([first, second], differences.collect()))
     }
 }

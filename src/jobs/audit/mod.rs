@@ -2,37 +2,35 @@
 
 mod finding;
 mod keys;
+mod seen;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
-use std::time::Instant;
 
-pub(crate) use finding::{Finding, Original};
+pub use finding::{Finding, Original};
 pub(crate) use keys::Keys;
 
-use super::check::{BoxAdvice, POOLED};
-use super::convert::Copier;
-use super::{NoteLog, Observer, Outcome, Summary, feed};
-use crate::check::{Counts, Expect, Status};
-use crate::engine::{Engine, Entries, Judged};
-use crate::error::Result;
-use crate::formats::write::Outgoing;
-use crate::formats::{FileInfo, Piece, Reader, Reads, Records};
+use super::check::BoxAdvice;
+use super::{CheckedRecord, Counts, Flow, GO_ON, NoteLog, Observer, Summary, deliver_each, feed};
+use crate::check::{Expect, Status};
+use crate::engine::{Call, CheckInput, CheckResults};
+use crate::error::{Error, Result};
+use crate::formats::{Piece, Reader, Reads, Records};
+use crate::logic::{self, Difficulty};
+use crate::model::clue_count;
 use crate::parallel::Strategy;
-use crate::solve::logic::{self, Difficulty};
 use crate::symmetry;
 use crate::words::counted;
-use keys::KeySet;
+use seen::{KeySet, Ordinals};
 
-pub(crate) struct Audit {
+pub(crate) struct AuditJob {
     pub reader: Reader,
     pub against: Option<Reader>,
-    pub rate_difficulty: bool,
+    pub grades_difficulty: bool,
 }
 
 /// What an audit counts beside the statuses, over the puzzles that are grids without a conflict.
-#[derive(Default)]
-pub(crate) struct Tally {
+#[derive(Debug, Default)]
+pub(crate) struct AuditCounts {
     pub duplicates: u64,
     pub equivalents: u64,
     pub leaked: u64,
@@ -41,208 +39,244 @@ pub(crate) struct Tally {
     pub clues: BTreeMap<usize, u64>,
     /// Of the valid puzzles, if asked for.
     pub difficulty: Option<BTreeMap<Difficulty, u64>>,
-    /// Some grids were too large for anything but exact duplicates.
+    /// For some puzzles, only exact duplicates were sought.
     pub exact_only: bool,
     pub against: Option<Reads>,
 }
 
-/// All that can be found out about a piece without knowing the others.
+/// The totals of an audit.
+#[derive(Debug)]
+pub struct AuditSummary {
+    pub(crate) summary: Summary,
+    pub(crate) counts: AuditCounts,
+}
+
+impl AuditSummary {
+    /// The statuses and the notes.
+    pub fn summary(&self) -> &Summary {
+        &self.summary
+    }
+
+    /// The puzzles that equal an earlier one.
+    pub fn duplicates(&self) -> u64 {
+        self.counts.duplicates
+    }
+
+    /// The other puzzles that are an earlier one under a symmetry.
+    pub fn equivalents(&self) -> u64 {
+        self.counts.equivalents
+    }
+
+    /// The puzzles that are in the other set too, as they are or under a symmetry.
+    pub fn leaked(&self) -> u64 {
+        self.counts.leaked
+    }
+
+    /// Whether every record was audited, is valid, and is none of those three.
+    pub fn passed(&self) -> bool {
+        self.summary.passed() && self.counts.clean == self.summary.records()
+    }
+}
+
+/// All that can be found out about some records without knowing the others.
 #[derive(Default)]
-pub(crate) struct Examined {
-    pub judged: Judged,
+pub(crate) struct AuditedPiece {
+    pub results: CheckResults,
     /// Whether each puzzle is a grid without a conflict.
     pub comparable: Vec<bool>,
     pub keys: Keys,
+    /// Empty unless it is asked for.
     difficulty: Vec<Option<Difficulty>>,
 }
 
-impl Examined {
-    pub fn of(engine: &Engine, entries: Entries<'_>, expect: Expect, rate: bool) -> Result<Self> {
-        let judged = engine.judge(Strategy::Rayon, entries, expect, 2)?;
-        let statuses = &judged.rulings.statuses;
+impl AuditedPiece {
+    pub fn of(
+        call: Call<'_>,
+        input: CheckInput<'_>,
+        expect: Expect,
+        grades_difficulty: bool,
+    ) -> Result<Self> {
+        let results = call.check(Strategy::Rayon, input, expect, 2)?;
+        let statuses = &results.verdicts.statuses;
         let mut comparable: Vec<bool> = statuses.iter().map(|&status| status != Status::Malformed).collect();
-        judged.rulings.puzzle_repeats.iter().for_each(|repeat| comparable[repeat.grid] = false);
-        let rated = entries.puzzles.chunks(1).zip(statuses).filter(|_| rate);
-        let difficulty = rated.map(|(puzzle, &status)| {
-            (status == Status::Valid).then(|| logic::difficulty(puzzle, Difficulty::Hard))
-        });
-        Ok(Self {
-            keys: Keys::of(entries.puzzles, &comparable),
-            difficulty: difficulty.collect(),
-            comparable,
-            judged,
-        })
-    }
-}
-
-/// Gives each record of some files one number, and finds the file again from it.
-#[derive(Default)]
-struct Ordinals {
-    /// Each file, with the ordinal of its first record.
-    files: Vec<(u64, Arc<FileInfo>)>,
-    next: u64,
-}
-
-impl Ordinals {
-    /// The ordinal of the piece's first record.
-    fn admit(&mut self, piece: Piece<'_>) -> u64 {
-        if piece.number(0) == 1 {
-            self.files.push((self.next, Arc::clone(piece.file)));
+        for breach in &results.verdicts.puzzle_breaches {
+            comparable[breach.grid] = false;
         }
-        self.next += piece.records.len() as u64;
-        self.next - piece.records.len() as u64
-    }
-
-    fn original(&self, ordinal: u64) -> Original<'_> {
-        let (first, file) = &self.files[self.files.partition_point(|(first, _)| *first <= ordinal) - 1];
-        Original { file: &file.name, record: ordinal - first + 1 }
-    }
-}
-
-fn examiner(engine: &Engine, expect: Expect, rate: bool) -> impl Fn(&Records, &mut Examined) -> Result<()> {
-    move |records, examined| {
-        *examined = Examined::of(engine, records.entries(), expect, rate)?;
-        Ok(())
+        let mut difficulty = Vec::new();
+        if grades_difficulty {
+            logic::require_classic(input.puzzles.rules)?;
+            for (index, &status) in statuses.iter().enumerate() {
+                difficulty.push(
+                    (status == Status::Valid)
+                        .then(|| logic::difficulty(input.puzzles.one(index), Difficulty::Hard)),
+                );
+            }
+        }
+        Ok(Self { keys: Keys::of(input.puzzles, &comparable), difficulty, comparable, results })
     }
 }
 
 /// The puzzles of the set that must not leak.
-fn remember(reader: Reader, engine: &Engine, observer: &dyn Observer) -> Result<(KeySet, Ordinals, Reads)> {
-    let (mut known, mut ordinals, mut unusable) = (KeySet::default(), Ordinals::default(), 0);
-    let reads =
-        feed(reader, engine, observer, examiner(engine, Expect::Consistent, false), |piece, examined| {
+struct OtherSet {
+    keys: KeySet,
+    ordinals: Ordinals,
+    reads: Reads,
+}
+
+impl OtherSet {
+    fn read(reader: Reader, call: Call<'_>, observer: &dyn Observer) -> Result<Self> {
+        let mut keys = KeySet::default();
+        let mut ordinals = Ordinals::default();
+        let mut unusable = 0;
+        let work = |records: &Records, audited: &mut AuditedPiece| {
+            *audited = AuditedPiece::of(call, records.check_input(), Expect::Consistent, false)?;
+            Ok(())
+        };
+        let reads = feed(reader, call, observer, work, |piece, audited| {
             let first = ordinals.admit(piece);
-            for (index, &comparable) in examined.comparable.iter().enumerate() {
+            for (index, &comparable) in audited.comparable.iter().enumerate() {
                 if comparable {
-                    known.insert(piece.records.shape, examined.keys.widest(index), first + index as u64)?;
+                    keys.insert(&piece.records.rules, audited.keys.widest(index), first + index as u64)?;
                     continue;
                 }
                 unusable += 1;
                 if unusable == 1 {
-                    observer.note(&format!(
-                        "{}: {}, so it is not compared",
-                        piece.place(index),
-                        examined.judged.rulings.statuses[index]
-                    ));
+                    let status = audited.results.verdicts.statuses[index];
+                    observer.note(&format!("{}: {status}, so it is not compared", piece.place(index)));
                 }
             }
-            Ok(())
+            GO_ON
         })?;
-    let fault = format!("of the set to compare against, {} could not be used", counted(unusable, "record"));
-    if unusable == ordinals.next {
-        return Err(crate::Error::invalid(fault + ", which is all of them"));
+        let fault =
+            format!("of the set to compare against, {} could not be used", counted(unusable, "record"));
+        if unusable == ordinals.count() {
+            return Err(Error::invalid(fault + ", which is all of them"));
+        }
+        if unusable > 1 {
+            observer.note(&fault);
+        }
+        Ok(Self { keys, ordinals, reads })
     }
-    if unusable > 1 {
-        observer.note(&fault);
+
+    fn shares_a_shape(&self, reads: &Reads) -> bool {
+        self.reads.0.iter().any(|theirs| reads.0.iter().any(|ours| ours.layout.shape == theirs.layout.shape))
     }
-    Ok((known, ordinals, reads))
 }
 
-impl Audit {
-    /// Gives `sink` every record, in input order, and `clean` the valid ones that repeat nothing.
+/// Compares each puzzle with all before it.
+#[derive(Default)]
+struct Auditor {
+    puzzles: KeySet,
+    classes: KeySet,
+    ordinals: Ordinals,
+    other: Option<OtherSet>,
+    counts: AuditCounts,
+}
+
+impl Auditor {
+    /// `ordinal` is the record's number over all files.
+    fn finding<'a>(
+        &'a mut self,
+        record: CheckedRecord<'a>,
+        audited: &'a AuditedPiece,
+        ordinal: u64,
+    ) -> Result<Finding<'a>> {
+        let (index, keys, rules) = (record.index, &audited.keys, &record.piece.records.rules);
+        let mut finding =
+            Finding::new(record, &audited.results, audited.difficulty.get(index).copied().flatten());
+        if !audited.comparable[index] {
+            return Ok(finding);
+        }
+        if let Some(first) = self.puzzles.insert(rules, keys.own(index), ordinal)? {
+            finding.duplicate_of = Some(self.ordinals.original(first));
+        } else if let Some(class) = keys.class(index)
+            && let Some(first) = self.classes.insert(rules, class, ordinal)?
+        {
+            finding.equivalent_of = Some(self.ordinals.original(first));
+        }
+        if let Some(other) = &self.other {
+            finding.leaked_from =
+                other.keys.get(rules, keys.widest(index)).map(|first| other.ordinals.original(first));
+        }
+        self.counts.add(&finding);
+        Ok(finding)
+    }
+
+    fn note_exact_only(&mut self, records: &Records, keys: &Keys, observer: &dyn Observer) {
+        if keys.has_classes() || self.counts.exact_only {
+            return;
+        }
+        self.counts.exact_only = true;
+        if records.shape.side() > symmetry::MAX_SIDE {
+            observer.note(&format!("above side {}, only exact duplicates are sought", symmetry::MAX_SIDE));
+        } else {
+            observer.note("among puzzles with other rules or pencil marks, only exact duplicates are sought");
+        }
+    }
+}
+
+impl AuditJob {
+    /// Gives `sink` every record, in input order, and `clean` the indices of the valid ones that repeat nothing.
     pub fn run(
         self,
-        engine: &Engine,
+        call: Call<'_>,
         observer: &dyn Observer,
-        mut clean: Option<&mut Copier<'_>>,
-        mut sink: impl FnMut(Finding<'_>) -> Result<()> + Send,
-    ) -> Result<(Summary, Tally)> {
-        let (started, rate) = (Instant::now(), self.rate_difficulty);
+        mut clean: impl FnMut(Piece<'_>, Vec<usize>) -> Result<()> + Send,
+        mut sink: impl FnMut(Finding<'_>) -> Flow + Send,
+    ) -> Result<AuditSummary> {
         let log = NoteLog::new(observer);
-        let observer = &log;
-        let other = self.against.map(|reader| remember(reader, engine, observer)).transpose()?;
-        let (mut puzzles, mut classes, mut ordinals) =
-            (KeySet::default(), KeySet::default(), Ordinals::default());
-        let mut tally = Tally {
-            difficulty: rate.then(|| Difficulty::ALL.iter().map(|&level| (level, 0)).collect()),
-            ..Tally::default()
-        };
-        let (mut counts, mut advice) = (Counts::default(), BoxAdvice::default());
-
-        let examine = examiner(engine, Expect::Unique, rate);
-        let reads = feed(self.reader.for_searching(true), engine, observer, examine, |piece, examined| {
-            let (shape, first, rulings) =
-                (piece.records.shape, ordinals.admit(piece), &examined.judged.rulings);
-            counts.add(&Counts::of(&rulings.statuses));
-            advice.consider(piece, rulings, observer);
-            if shape.side() > symmetry::MAX_SIDE && !std::mem::replace(&mut tally.exact_only, true) {
-                observer
-                    .note(&format!("above side {}, only exact duplicates are sought", symmetry::MAX_SIDE));
-            }
-            let mut clean_records = Vec::new();
-            for outcome in Outcome::each(piece, rulings, true) {
-                let (index, keys) = (outcome.index, &examined.keys);
-                let mut finding = Finding::new(
-                    outcome,
-                    &examined.judged,
-                    examined.difficulty.get(index).copied().flatten(),
-                );
-                if examined.comparable[index] {
-                    let duplicate = puzzles.insert(shape, keys.own(index), first + index as u64)?;
-                    let class = keys.class(index).filter(|_| duplicate.is_none());
-                    let equivalent = class
-                        .map(|key| classes.insert(shape, key, first + index as u64))
-                        .transpose()?
-                        .flatten();
-                    [finding.duplicate_of, finding.equivalent_of] =
-                        [duplicate, equivalent].map(|at| at.map(|at| ordinals.original(at)));
-                    finding.leaked_from = other.as_ref().and_then(|(known, files, _)| {
-                        Some(files.original(known.get(shape, keys.widest(index))?))
-                    });
-                    tally.add(&finding);
-                }
-                clean_records.extend(finding.is_clean().then_some(index));
-                sink(finding)?;
-            }
-            match &mut clean {
-                Some(copier) => {
-                    copier.encode_and_write(&Outgoing::chosen(piece.records, clean_records), observer)
-                }
-                None => Ok(()),
-            }
-        })?;
-        tally.against = other.map(|(.., reads)| reads);
-        let shares_a_shape = |other: &Reads| {
-            other.0.iter().any(|theirs| reads.0.iter().any(|ours| ours.layout.shape == theirs.layout.shape))
-        };
-        if tally.against.as_ref().is_some_and(|other| !shares_a_shape(other)) {
-            observer.note("the two sets have grids of different sizes, so nothing could have leaked");
+        let mut auditor = Auditor::default();
+        if let Some(reader) = self.against {
+            auditor.other = Some(OtherSet::read(reader, call, &log)?);
         }
-        let notes = log.into_notes();
-        Ok((Summary { counts, strategy: POOLED, elapsed: started.elapsed(), reads, notes }, tally))
+        if self.grades_difficulty {
+            auditor.counts.difficulty = Some(Difficulty::ALL.iter().map(|&level| (level, 0)).collect());
+        }
+        let mut statuses = Counts::default();
+        let mut advice = BoxAdvice::default();
+        let mut was_stopped = false;
+
+        let work = |records: &Records, audited: &mut AuditedPiece| {
+            *audited = AuditedPiece::of(call, records.check_input(), Expect::Unique, self.grades_difficulty)?;
+            Ok(())
+        };
+        let reads = feed(self.reader.for_searching(true), call, &log, work, |piece, audited| {
+            let verdicts = &audited.results.verdicts;
+            let first = auditor.ordinals.admit(piece);
+            statuses.add_each(&verdicts.statuses);
+            advice.consider(piece, verdicts, &log);
+            auditor.note_exact_only(piece.records, &audited.keys, &log);
+            let mut clean_records = Vec::new();
+            let flow = deliver_each(CheckedRecord::each(piece, verdicts, true), |record| {
+                let finding = auditor.finding(record, audited, first + record.index as u64)?;
+                if finding.is_clean() {
+                    clean_records.push(record.index);
+                }
+                sink(finding)
+            })?;
+            clean(piece, clean_records)?;
+            was_stopped = flow.is_break();
+            Ok(flow)
+        })?;
+
+        let Auditor { mut counts, other, .. } = auditor;
+        if !was_stopped && other.as_ref().is_some_and(|other| !other.shares_a_shape(&reads)) {
+            log.note("the two sets have grids of different sizes, so nothing could have leaked");
+        }
+        counts.against = other.map(|other| other.reads);
+        Ok(AuditSummary { summary: Summary { was_stopped, ..log.into_summary(statuses, reads) }, counts })
     }
 }
 
-impl Tally {
+impl AuditCounts {
     fn add(&mut self, finding: &Finding<'_>) {
         self.duplicates += u64::from(finding.duplicate_of.is_some());
         self.equivalents += u64::from(finding.equivalent_of.is_some());
         self.leaked += u64::from(finding.leaked_from.is_some());
         self.clean += u64::from(finding.is_clean());
-        *self.clues.entry(super::clue_count(finding.outcome.puzzle())).or_default() += 1;
+        *self.clues.entry(clue_count(finding.record.puzzle().grids.cells)).or_default() += 1;
         if let Some((levels, level)) = self.difficulty.as_mut().zip(finding.difficulty) {
             *levels.entry(level).or_default() += 1;
         }
-    }
-
-    pub fn json(&self, summary: &Summary) -> serde_json::Map<String, serde_json::Value> {
-        let mut fields = super::json::summary(summary);
-        let counts = [
-            ("duplicates", self.duplicates),
-            ("equivalents", self.equivalents),
-            ("leaked", self.leaked),
-            ("clean", self.clean),
-        ];
-        fields.extend(counts.map(|(name, count)| (name.to_owned(), count.into())));
-        fields.insert("exact_only".into(), self.exact_only.into());
-        fields.insert(
-            "clues".into(),
-            self.clues.iter().map(|(clues, &count)| (clues.to_string(), count)).collect(),
-        );
-        fields.extend(self.difficulty.as_ref().map(|levels| {
-            ("difficulty".into(), levels.iter().map(|(level, &count)| (level.name(), count)).collect())
-        }));
-        fields.extend(self.against.as_ref().map(|reads| ("against".into(), super::json::reads(reads))));
-        fields
     }
 }

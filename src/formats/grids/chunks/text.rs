@@ -9,7 +9,7 @@ use crate::formats::grids::{Decoded, LineCount};
 use crate::formats::limits::{RECORD_LIMIT, record_too_long};
 use crate::formats::source::lines::{first_lines, split_line};
 use crate::formats::source::{Source, Stream};
-use crate::grid::Shape;
+use crate::model::Shape;
 
 /// A chunk of this size stays in the second-level cache.
 const CHUNK_BYTES: usize = 256 * 1024;

@@ -8,10 +8,10 @@ use crate::error::Result;
 use crate::formats::ReadOptions;
 use crate::formats::grids::chat::Chat;
 use crate::formats::grids::field::{grid_in_prose, grid_text};
-use crate::formats::grids::{Codec, Role, cells, prose};
+use crate::formats::grids::{Codec, Role, cells, notations, prose};
 use crate::formats::limits::COLUMN_LIMIT;
 use crate::formats::rows::{Rows, Value, unnamed};
-use crate::grid::Shape;
+use crate::model::Shape;
 
 /// Columns are chosen from this many rows.
 pub(in crate::formats) const SAMPLE_ROWS: usize = 50;
@@ -111,7 +111,10 @@ impl Candidate<'_> {
         let side = options.fixed_shape().ok().flatten().map(|shape| shape.side());
         let text = |value: &Value<'_>| match self.content {
             Content::Prose { .. } | Content::Chat => grid_in_prose(value, role, side),
-            _ => Some(grid_text(value, offset).trim().to_owned()),
+            _ => {
+                let text = grid_text(value, offset);
+                Some(notations::clues_of(text.trim(), options).unwrap_or_else(|| text.trim().to_owned()))
+            }
         };
         self.values.iter().filter_map(text).collect()
     }

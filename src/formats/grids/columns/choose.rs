@@ -56,7 +56,7 @@ impl<'a> Chooser<'a> {
             Choice { puzzle: Some(puzzle), solution }
                 if solution == Some(puzzle) && !self.holds_both(puzzle) =>
             {
-                Err(Error::invalid("--puzzle-column and --solution-column name the same column"))
+                Err(Error::invalid("`puzzle_column` and `solution_column` name the same column"))
             }
             _ => Ok(()),
         }
@@ -71,7 +71,7 @@ impl<'a> Chooser<'a> {
         let by_number = || wanted.parse::<usize>().ok()?.checked_sub(1).filter(|&at| at < own_columns);
         exact.or_else(loose).or_else(by_number).ok_or_else(|| {
             let known = list(names().take(12).map(quoted), "and");
-            let fault = format!("--{role}-column: there is no column {}, only {known}", quoted(wanted));
+            let fault = format!("`{role}_column`: there is no column {}, only {known}", quoted(wanted));
             let has_grids = self.candidates.iter().any(Candidate::holds_any_grid) || own_columns >= 16;
             if has_grids { Error::invalid(fault) } else { Error::no_grid(fault) }
         })
@@ -109,7 +109,7 @@ impl<'a> Chooser<'a> {
 
     fn undecided(&self, columns: &[usize], role: &str) -> Error {
         let names = list(columns.iter().take(6).map(|&at| quoted(&self.candidates[at].name)), "or");
-        Error::invalid(format_args!("the {role} could be in column {names}; choose with --{role}-column"))
+        Error::invalid(format_args!("the {role} could be in column {names}; choose with `{role}_column`"))
     }
 
     /// The one column that passes the first test which any column passes.

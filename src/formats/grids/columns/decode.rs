@@ -8,10 +8,10 @@ use crate::formats::Keep;
 use crate::formats::grids::alphabet::is_nan;
 use crate::formats::grids::codec::ALL_NAN;
 use crate::formats::grids::field::{grid_in_prose, grid_text, is_unanswered_chat};
-use crate::formats::grids::{Decoded, EMPTY_ANSWER, OrFault, Role, SourceRows, cells};
+use crate::formats::grids::{Decoded, EMPTY_ANSWER, Entry, OrFault, Role, SourceRows, cells, notations};
 use crate::formats::limits::{RECORD_LIMIT, record_too_long};
 use crate::formats::rows::{Row, Rows, Value};
-use crate::grid::Shape;
+use crate::model::{Grid, Shape};
 use crate::words::quoted;
 
 impl Columns {
@@ -28,6 +28,8 @@ impl Columns {
 pub(in crate::formats) struct RowDecoder<'a> {
     columns: &'a Columns,
     puzzle: Vec<u8>,
+    /// The puzzle with its pencil marks or rules, if it is written in a notation that has them.
+    noted: Option<Entry>,
     solution: Vec<u8>,
     /// A column called `solution` that the first rows lacked.
     late_column: Option<usize>,
@@ -35,7 +37,7 @@ pub(in crate::formats) struct RowDecoder<'a> {
 
 impl<'a> RowDecoder<'a> {
     pub fn new(columns: &'a Columns) -> Self {
-        Self { columns, puzzle: Vec::new(), solution: Vec::new(), late_column: None }
+        Self { columns, puzzle: Vec::new(), noted: None, solution: Vec::new(), late_column: None }
     }
 
     /// Ends the records since the last call, and keeps their rows if that is wanted.
@@ -53,11 +55,18 @@ impl<'a> RowDecoder<'a> {
     }
 
     pub fn push(&mut self, row: Row<'_>, out: &mut Decoded) {
-        match self.decode(row, out) {
-            Ok((shape, is_pair)) => {
+        let decoded = self.decode(row, out);
+        match (decoded, self.noted.take()) {
+            (Ok((_, is_pair)), Some(record)) => {
+                let own_solution =
+                    record.solution.as_ref().filter(|_| !self.columns.options.ignore_solutions);
+                let solution = if is_pair { Some(&*self.solution) } else { own_solution.map(Grid::cells) };
+                out.push_puzzle(row.line(), &record.puzzle, solution);
+            }
+            (Ok((shape, is_pair)), None) => {
                 out.run_of(shape).push(row.line(), &self.puzzle, is_pair.then_some(&self.solution))
             }
-            Err(fault) => out.run_of(self.columns.decoder.codec.shape).push_malformed(row.line(), fault),
+            (Err(fault), _) => out.run_of(self.columns.decoder.codec.shape).push_malformed(row.line(), fault),
         }
     }
 
@@ -110,6 +119,7 @@ impl<'a> RowDecoder<'a> {
         {
             return Ok((shape, true));
         }
+        self.noted.take_if(|_| columns.puzzle.is_some());
         std::mem::swap(&mut self.puzzle, &mut self.solution);
         Ok((shape, false))
     }
@@ -144,7 +154,15 @@ impl<'a> RowDecoder<'a> {
                 }
                 Some(Value::Json("[]")) | None => Ok(None),
                 Some(value) if value.is_empty() => Ok(None),
-                Some(value) => decoder.decode(&value, role, *in_prose, grid).map(Some),
+                Some(value) => {
+                    // A record's only grid may be a puzzle, whatever its column is called.
+                    let may_be_noted = role == Role::Puzzle || self.columns.puzzle.is_none();
+                    if may_be_noted && let Some(record) = notations::read_field(&value, &self.columns.options)
+                    {
+                        return Ok(Some(self.noted.insert(record?).puzzle.shape()));
+                    }
+                    decoder.decode(&value, role, *in_prose, grid).map(Some)
+                }
             },
             Place::Cells(columns) => {
                 let values = cell_values(row, columns.clone())?;
@@ -252,6 +270,9 @@ impl<'a> RowDecoder<'a> {
         let is_cell_or_gap = |symbol: char| {
             cells::separates(symbol) || symbol == '[' || codec.alphabet.of_char(symbol).is_some()
         };
+        if notations::read(text.trim(), &self.columns.options).is_some() {
+            return true;
+        }
         text.len() >= codec.shape.cell_count()
             && text.chars().take(16).all(is_cell_or_gap)
             && codec.decode(&text, &mut Vec::new()).is_ok()

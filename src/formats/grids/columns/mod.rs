@@ -14,7 +14,7 @@ use super::{Codec, FieldDecoder, Layout, Role};
 use crate::error::{Error, Result};
 use crate::formats::rows::{Rows, Value};
 use crate::formats::{Format, ReadOptions};
-use crate::grid::Shape;
+use crate::model::Shape;
 use crate::words::quoted;
 use candidate::{Candidate, Content};
 pub(super) use candidate::{SAMPLE_ROWS, each_member, is_damaged_grid};
@@ -128,7 +128,7 @@ impl Columns {
         let roles = [(choice.puzzle, Role::Puzzle), (choice.solution, Role::Solution)];
         let chosen = roles.map(|(at, role)| at.map(|at| (&candidates[at], role)));
         if chosen.iter().flatten().next().is_none() {
-            return Err(Error::no_grid("no column holds grids; name one with --puzzle-column"));
+            return Err(Error::no_grid("no column holds grids; name one with `puzzle_column`"));
         }
         let texts: Vec<String> =
             chosen.iter().flatten().flat_map(|(it, role)| it.texts(*role, options)).collect();
@@ -136,7 +136,7 @@ impl Columns {
         for (candidate, _) in chosen.iter().flatten() {
             if options.strict && matches!(candidate.content, Content::Prose { .. } | Content::Chat) {
                 return Err(Error::invalid(format_args!(
-                    "the grids of column {} stand among words, where --strict does not look",
+                    "the grids of column {} stand among words, where `strict` does not look",
                     quoted(&candidate.name)
                 )));
             }
@@ -148,12 +148,12 @@ impl Columns {
         if let (None, Some((only, _)), false) = (&self.puzzle, chosen[1], options.answers) {
             if options.solution_column.is_some() {
                 return Err(Error::invalid(format_args!(
-                    "no column holds the puzzles that {} solves; name it with --puzzle-column",
+                    "no column holds the puzzles that {} solves; name it with `puzzle_column`",
                     quoted(&only.name)
                 )));
             }
             if !only.holds_any_grid() {
-                return Err(Error::no_grid("no column holds grids; name one with --puzzle-column"));
+                return Err(Error::no_grid("no column holds grids; name one with `puzzle_column`"));
             }
         }
         Ok(codec)
@@ -191,7 +191,7 @@ impl Columns {
             only_puzzles_read.filter(|it| !self.options.ignore_solutions && it.has_answers_too())
         {
             self.notes.push(format!(
-                "column {} also holds complete grids, which were not read; --solution-column chooses them",
+                "column {} also holds complete grids, which were not read; `solution_column` chooses them",
                 quoted(&both.name)
             ));
         }
@@ -254,7 +254,7 @@ pub(super) fn grids_as_keys() -> Error {
 
 fn unread_note(name: &str) -> String {
     format!(
-        "column {} holds grids that were not read; --puzzle-column or --solution-column chooses it",
+        "column {} holds grids that were not read; `puzzle_column` or `solution_column` chooses it",
         quoted(name)
     )
 }

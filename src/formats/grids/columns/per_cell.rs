@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::candidate::Candidate;
 use super::names::suggests_solution;
 use crate::formats::grids::alphabet::Alphabet;
-use crate::grid::Shape;
+use crate::model::Shape;
 
 /// The puzzle's columns and the solution's. `columns` are the table's own.
 pub(super) fn find(

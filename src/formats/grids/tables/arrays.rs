@@ -15,7 +15,7 @@ use crate::formats::rows::Rows;
 use crate::formats::rows::arrow::push_numbers;
 use crate::formats::source::Stream;
 use crate::formats::{Format, ReadOptions};
-use crate::grid::Shape;
+use crate::model::Shape;
 use crate::words::{counted, quoted};
 
 /// Each array of an archive that is read side by side needs its own buffers.
@@ -137,8 +137,8 @@ pub(in crate::formats) fn open_npy(stream: Stream, options: &ReadOptions) -> Res
     let array = Npy::open(stream)?.map_err(Error::invalid)?;
     let axes = Axes::of_grids(&array, options.fixed_shape()?)
         .ok_or_else(|| Error::no_grid(no_grids(&array.shape)))?;
-    if let Some(flag) = options.column_flag() {
-        let advice = if options.answers { "" } else { "; --solutions names a second array" };
+    if let Some(flag) = options.column_setting() {
+        let advice = if options.answers { "" } else { "; `solutions` names a second array" };
         return Err(Error::invalid(format_args!(
             "{flag} does not fit an array, which has no columns{advice}"
         )));
@@ -183,12 +183,12 @@ impl Named {
 pub(in crate::formats) fn open_npz(members: Vec<(String, Stream)>, options: &ReadOptions) -> Result<Opened> {
     let (mut arrays, mut notes) = (Vec::new(), Vec::new());
     for (name, stream) in members {
-        match Npy::open(stream).map_err(|error| error.at(&name))? {
+        match Npy::open(stream).map_err(|error| error.about(&name))? {
             Ok(array) => {
                 arrays.push(Named { axes: Axes::of_grids(&array, options.fixed_shape()?), name, array })
             }
             // Python objects under such a name are grids, and a pass must not leave those out.
-            Err(cause) if names_a_role(&name) => return Err(Error::invalid(cause).at(name)),
+            Err(cause) if names_a_role(&name) => return Err(Error::invalid(cause).about(name)),
             Err(cause) => notes.push(format!("array {} was not read: {cause}", quoted(&name))),
         }
     }
@@ -201,10 +201,11 @@ pub(in crate::formats) fn open_npz(members: Vec<(String, Stream)>, options: &Rea
     };
     let count_of = |it: &Named| it.axes.as_ref().map_or(0, |axes| axes.records);
     let records = count_of(first);
-    let must_fit = |it: &&Named| options.column_flag().is_none() || is_wanted(it) || is_grid_name(&it.name);
+    let must_fit =
+        |it: &&Named| options.column_setting().is_none() || is_wanted(it) || is_grid_name(&it.name);
     if let Some(other) = with_grids().filter(must_fit).find(|it| count_of(it) != records) {
         return Err(Error::invalid(format_args!(
-            "array {} has {}, but {} has {}; name those to read with --puzzle-column and --solution-column",
+            "array {} has {}, but {} has {}; name those to read with `puzzle_column` and `solution_column`",
             quoted(&first.name),
             counted(records, "grid"),
             quoted(&other.name),

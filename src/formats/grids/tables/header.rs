@@ -10,7 +10,7 @@ use crate::formats::grids::text::{bare, counts_up};
 use crate::formats::grids::{Codec, Role};
 use crate::formats::rows::{Value, unnamed};
 use crate::formats::{Keep, ReadOptions};
-use crate::grid::Shape;
+use crate::model::Shape;
 
 /// One of the first rows that is neither empty nor a comment.
 pub(super) struct SampleRow {

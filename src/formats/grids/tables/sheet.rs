@@ -17,7 +17,7 @@ use crate::formats::read::xlsx::{Sheet, SheetCell};
 use crate::formats::rows::{Datum, Rows, TextRows, Value, unnamed};
 use crate::formats::source::{SeekableFile, Source, Spool};
 use crate::formats::{Format, ReadOptions};
-use crate::grid::Shape;
+use crate::model::Shape;
 use crate::words::counted;
 
 pub(in crate::formats) fn open(sheet: Sheet, options: &ReadOptions) -> Result<Opened> {
@@ -76,7 +76,7 @@ fn open_cells(mut cells: Vec<SheetCell>, options: &ReadOptions) -> Result<Opened
     let is_named = header.is_certain
         && header.row.is_some_and(|row| sample[row].filled().count() > 1 || width == 1)
         && width < 4;
-    if !(has_whole_grids || has_a_column_for_each_cell || is_named || options.column_flag().is_some()) {
+    if !(has_whole_grids || has_a_column_for_each_cell || is_named || options.column_setting().is_some()) {
         return text::open(
             Source::of_reader(area.draw(&cells, options)?.reader()),
             &ReadOptions { from: None, ..options.clone() },

@@ -12,7 +12,7 @@ use crate::formats::grids::{Decoded, LineCount, LineUse, OrFault};
 use crate::formats::limits::{RECORD_LIMIT, record_too_long};
 use crate::formats::source::Stream;
 use crate::formats::source::lines::lines;
-use crate::grid::Shape;
+use crate::model::Shape;
 use crate::words::quoted;
 
 /// How a file lays out its blocks.

@@ -4,7 +4,7 @@
 use crate::formats::grids::alphabet::is_blank;
 use crate::formats::grids::cells::{self, holds_fragment, is_placeholder, resembles_grid, separates};
 use crate::formats::grids::{Codec, Decoded};
-use crate::grid::Shape;
+use crate::model::Shape;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Class {

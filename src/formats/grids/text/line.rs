@@ -2,24 +2,24 @@
 
 use fearless_simd::Simd;
 
-use super::classify::{Class, Classifier, check_comment, hides_grid, trim, without_comment};
+use super::classify::{Class, Classifier, check_comment, hides_grid, is_comment, trim, without_comment};
 use super::rows::RowStyle;
 use crate::formats::grids::cells::{self, offset_in, resembles_grid, separates};
 use crate::formats::grids::chunks::{Syntax, Window, most_records, take_line};
 use crate::formats::grids::codec::{decode_classic, own_codec};
 use crate::formats::grids::tables::csv::NOT_UTF8;
-use crate::formats::grids::{Decoded, EMPTY_ANSWER, LineUse, OrFault, SourceRows, markup};
+use crate::formats::grids::{Codec, Decoded, EMPTY_ANSWER, LineUse, OrFault, SourceRows, markup, notations};
 use crate::formats::rows::{Rows, TextRows, Value};
 use crate::formats::source::lines::line_end_length;
 use crate::formats::{Keep, ReadOptions};
-use crate::grid::{Shape, push_line};
+use crate::model::{Grid, Shape, push_line};
 use crate::simd::vectorized;
 use crate::words::quoted;
 
 /// The columns of the rows that are kept, in order.
 const COLUMNS: [&str; 5] = ["name", "puzzle", "solution", "remark", "line"];
 
-pub(super) struct Lines {
+pub(super) struct LineFormat {
     pub classifier: Classifier,
     /// How cells are spread along the line; `None` where a grid is one unbroken token.
     pub spread: Option<RowStyle>,
@@ -33,13 +33,15 @@ pub(super) struct Lines {
 struct Parts<'a> {
     name: &'a str,
     puzzle: Vec<u8>,
+    /// The puzzle with its pencil marks or rules, if it is written in a notation that has them.
+    noted_puzzle: Option<Grid>,
     solution: Option<Vec<u8>>,
     remark: &'a str,
     /// The grids as they are spelled, where each is one token.
     spellings: [&'a str; 2],
 }
 
-impl Syntax for Lines {
+impl Syntax for LineFormat {
     fn most_records(&self) -> usize {
         most_records(self.classifier.codec.shape)
     }
@@ -93,7 +95,7 @@ fn take_bare_grids<'a, S: Simd>(simd: S, mut text: &'a [u8], out: &mut Decoded) 
     text
 }
 
-impl Lines {
+impl LineFormat {
     pub fn new_rows() -> TextRows {
         TextRows::new(COLUMNS.map(Into::into).into())
     }
@@ -116,8 +118,10 @@ impl Lines {
         let is_blank_grid =
             matches!(self.spread, Some(RowStyle::Fixed(_))) && line.len() == codec.shape.cell_count();
         let not_a_grid = || Err(format!("{} is not a grid", quoted(trim(&line))));
-        let parts = match self.classifier.classify(&line) {
-            Class::Cells => self.find_parts(&line),
+        let in_notation = if is_comment(&line) { None } else { self.find_notation(trim(&line)) };
+        let class = if in_notation.is_some() { Class::Cells } else { self.classifier.classify(&line) };
+        let parts = match class {
+            Class::Cells => in_notation.unwrap_or_else(|| self.find_parts(&line)),
             Class::Empty if is_blank_grid => self.find_parts(&line),
             Class::Empty if self.options.answers => Err(EMPTY_ANSWER.to_owned()),
             Class::Empty => return LineUse::Empty,
@@ -137,15 +141,45 @@ impl Lines {
             }
             self.push_row(written, &parts, rows);
         }
-        let records = out.run_of(codec.shape);
         match parts {
-            Ok(Parts { puzzle, solution, .. }) => {
+            Ok(Parts { puzzle, noted_puzzle, solution, .. }) => {
                 let solution = solution.or_else(|| self.paired.then(|| vec![0; puzzle.len()]));
-                records.push(number, &puzzle, solution.as_deref().filter(|_| !self.options.ignore_solutions));
+                let solution = solution.as_deref().filter(|_| !self.options.ignore_solutions);
+                match noted_puzzle {
+                    Some(puzzle) => out.push_puzzle(number, &puzzle, solution),
+                    None => out.run_of(codec.shape).push(number, &puzzle, solution),
+                }
             }
-            Err(fault) => records.push_malformed(number, fault),
+            Err(fault) => out.run_of(codec.shape).push_malformed(number, fault),
         }
         LineUse::Record
+    }
+
+    /// The parts of a line whose puzzle is in a notation such as pencil marks.
+    fn find_notation<'a>(&self, line: &'a str) -> Option<OrFault<Parts<'a>>> {
+        let (spelling, record) = notations::find_in_line(line, &self.options)?;
+        Some(record.and_then(|record| {
+            let start = offset_in(line, spelling);
+            let mut parts = Parts {
+                name: &line[..start],
+                puzzle: record.puzzle.cells().to_vec(),
+                solution: record.solution.map(|solution| solution.cells().to_vec()),
+                remark: &line[start + spelling.len()..],
+                spellings: [spelling, ""],
+                noted_puzzle: None,
+            };
+            let codec = Codec::numeric(record.puzzle.shape());
+            if let Some(solution) = grid_tokens(parts.remark).find(|token| resembles_grid(token, &codec)) {
+                if !self.options.ignore_solutions {
+                    let decoded = codec.decode(solution, parts.solution.insert(Vec::new()));
+                    decoded.map_err(|fault| format!("solution: {fault}"))?;
+                }
+                parts.spellings[1] = solution;
+                parts.remark = &line[offset_in(line, solution) + solution.len()..];
+            }
+            parts.noted_puzzle = Some(record.puzzle);
+            self.require_lone_record(&parts).map(|()| parts)
+        }))
     }
 
     fn push_row(&self, line: &str, parts: &OrFault<Parts<'_>>, rows: &mut TextRows) {
@@ -177,6 +211,11 @@ impl Lines {
             None => self.find_tokens(trim(line))?,
             Some(style) => self.find_cells(style, line)?,
         };
+        self.require_lone_record(&parts).map(|()| parts)
+    }
+
+    /// Refuses a name or a remark that is more than that.
+    fn require_lone_record(&self, parts: &Parts<'_>) -> OrFault {
         let words =
             |text: &str| text.split_whitespace().filter(|word| word.contains(char::is_alphabetic)).count();
         if self.options.answers && (words(parts.name) > 1 || words(parts.remark) > 1) {
@@ -195,7 +234,7 @@ impl Lines {
         if [parts.name, remark].iter().any(is_stray) || hides_grid(comment) {
             return Err("part of another grid stands beside this one".to_owned());
         }
-        Ok(parts)
+        Ok(())
     }
 
     fn find_tokens<'a>(&self, line: &'a str) -> OrFault<Parts<'a>> {

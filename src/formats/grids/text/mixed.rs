@@ -4,18 +4,18 @@ use std::sync::Arc;
 
 use super::blocks::{BlockFormat, BlockLayout, BlockParser};
 use super::classify::{Class, Classifier, without_comment};
-use super::line::{Lines, grid_tokens};
+use super::line::{LineFormat, grid_tokens};
 use super::rows::{RowStyle, tidy, without_remark};
 use crate::error::Result;
 use crate::formats::ReadOptions;
 use crate::formats::grids::cells::{self, separates};
 use crate::formats::grids::chunks::{ChunkSource, Work, ready, take_whole_records};
 use crate::formats::grids::codec::own_codec;
-use crate::formats::grids::{Codec, Decoded, LineCount, LineUse};
+use crate::formats::grids::{Codec, Decoded, LineCount, LineUse, notations};
 use crate::formats::limits::record_too_long;
 use crate::formats::source::Stream;
 use crate::formats::source::lines::lines;
-use crate::grid::Shape;
+use crate::model::Shape;
 
 /// Few, as each may be a grid of the largest side.
 const LINES_IN_A_CHUNK: usize = 250;
@@ -60,7 +60,9 @@ impl MixedChunks {
     }
 
     /// The reader for a line that is a whole grid. Sixteen numbers with spaces between are a row.
-    fn reader_of_line(&self, line: &str) -> Option<Lines> {
+    fn reader_of_line(&self, line: &str) -> Option<LineFormat> {
+        let clues = notations::with_clues_in_place(line, &self.options);
+        let line = clues.as_deref().unwrap_or(line);
         let packed = grid_tokens(line)
             .filter(|token| token.len() >= 16)
             .filter_map(own_codec)
@@ -72,7 +74,7 @@ impl MixedChunks {
         };
         let (codec, spread) = packed.map(|codec| (codec, None)).or_else(spread)?;
         let classifier = Classifier::new(codec.clone(), codec.shape.cell_count(), &[]);
-        Some(Lines { classifier, spread, paired: false, options: self.options.clone() })
+        Some(LineFormat { classifier, spread, paired: false, options: self.options.clone() })
     }
 
     fn take(&mut self, line: &str, out: &mut Decoded) -> Result<LineUse> {
@@ -80,10 +82,10 @@ impl MixedChunks {
         if let Some(reader) = self.reader_of_line(line) {
             self.blocks.flush(out);
             out.close_runs(None);
-            let mut rows = Lines::new_rows();
+            let mut rows = LineFormat::new_rows();
             let line_use = match reader.classifier.codec.require_decided() {
                 Ok(_) => reader.parse_line(line, number, &mut rows, out),
-                Err(error) => return Err(error.at(format_args!("line {number}"))),
+                Err(error) => return Err(error.on_line(number)),
             };
             reader.finish(rows, out);
             self.after_gap = true;

@@ -4,6 +4,7 @@ mod blocks;
 mod classify;
 mod code;
 mod detect;
+mod drawn_marks;
 mod fixed_width;
 mod framing;
 mod line;

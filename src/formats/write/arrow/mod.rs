@@ -17,7 +17,7 @@ use super::{Encoded, FIRST_RECORDS_BYTES, Out, Outgoing, WriteOptions, Writer, a
 use crate::error::{Error, Result};
 use crate::formats::Format;
 use crate::formats::rows::{Datum, Rows, Value};
-use crate::grid::push_line;
+use crate::model::push_line;
 use crate::words::quoted;
 
 impl From<ArrowError> for Error {
@@ -245,7 +245,7 @@ fn batch_of(table: &Table, schema: &SchemaRef) -> Result<RecordBatch> {
                 let data = values.data(table.count);
                 types::build(field.data_type(), &data.iter().collect::<Vec<_>>()).map_err(|unfit| {
                     Error::invalid(format_args!(
-                        "column {}: {} is not of the type of its first rows; --to jsonl takes any",
+                        "column {}: {} is not of the type of its first rows; `to=jsonl` takes any",
                         quoted(field.name()),
                         quoted(&unfit.to_text())
                     ))

@@ -83,7 +83,7 @@ pub(in crate::formats::grids) fn find(
     let (data, width) = (&rows[header.first_record..], header.names.len());
 
     let is_forced =
-        options.column_flag().is_some() || matches!(options.from, Some(Format::Csv | Format::Tsv));
+        options.column_setting().is_some() || matches!(options.from, Some(Format::Csv | Format::Tsv));
     let is_ragged = header.row.is_none() && data.iter().any(|row| row.is_data() && row.fields.len() != width);
     let is_list_of_lines = width == 1 && !is_markdown && !is_one_column(&header, data, options);
     // In source code, strings with commas after them are the items of a list.
@@ -93,7 +93,7 @@ pub(in crate::formats::grids) fn find(
         return Ok(None);
     }
     let mut columns = match Columns::choose(&sample_of(data, &header.names), options) {
-        Err(error) if error.is_no_grid() && options.column_flag().is_none() => return Ok(None),
+        Err(error) if error.is_no_grid() && options.column_setting().is_none() => return Ok(None),
         columns => columns?,
     };
     // Further grids past the end of the header are the next row, whose line end is lost.

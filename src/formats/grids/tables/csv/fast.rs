@@ -6,7 +6,7 @@ use super::Csv;
 use crate::formats::grids::codec::decode_classic;
 use crate::formats::grids::{Decoded, LineUse, Records};
 use crate::formats::source::lines::line_end_length;
-use crate::grid::Shape;
+use crate::model::Shape;
 
 /// What a column must hold for its row to be plain.
 #[derive(Clone, Copy)]

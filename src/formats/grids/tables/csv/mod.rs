@@ -22,7 +22,7 @@ use crate::formats::{Keep, ReadOptions};
 use crate::simd::vectorized;
 
 pub(in crate::formats) const NOT_UTF8: &str =
-    "text that is not UTF-8 is replaced by �; name its encoding, as in --encoding windows-1252";
+    "text that is not UTF-8 is replaced by �; name its encoding, as in `encoding=windows-1252`";
 
 #[derive(Clone, Copy)]
 struct Dialect {

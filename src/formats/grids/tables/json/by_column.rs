@@ -17,7 +17,7 @@ use crate::formats::read::{BATCH_BYTES, RowSource};
 use crate::formats::rows::json::members;
 use crate::formats::rows::{Rows, TextRows, Value};
 use crate::formats::source::{SeekableFile, Source, Stream};
-use crate::grid::Shape;
+use crate::model::Shape;
 use crate::words::quoted;
 
 /// What the first pass found out about a member of the outermost object.

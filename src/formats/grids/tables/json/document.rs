@@ -69,7 +69,7 @@ impl DocumentRows {
     }
 
     fn at_line(&self, cause: String) -> Error {
-        Error::invalid(cause).at(format_args!("line {}", self.cursor.lines.line()))
+        Error::invalid(cause).on_line(self.cursor.lines.line())
     }
 
     /// Moves to the next record. Returns its length and its kind.
@@ -201,7 +201,7 @@ impl RowSource for DocumentRows {
             self.cursor.skip(length);
         }
         if rows.len() == 0 && self.names.is_none() {
-            return Err(Error::no_grid("no value of this JSON is one; name its key with --puzzle-column"));
+            return Err(Error::no_grid("no value of this JSON is one; name its key with `puzzle_column`"));
         }
         self.names.get_or_insert_with(|| rows.names().to_vec());
         Ok((rows.len() > 0).then_some(Rows::Text(rows)))

@@ -9,7 +9,7 @@ use crate::formats::grids::field::grid_in_prose;
 use crate::formats::grids::{Codec, Role, lists};
 use crate::formats::rows::Value;
 use crate::formats::rows::json::{Members, members};
-use crate::grid::Shape;
+use crate::model::Shape;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Kind {
@@ -95,8 +95,9 @@ impl Classifier<'_> {
             return Some(Kind::Grid);
         }
         if grids > 0 {
-            let is_row =
-                grids <= 2 || 2 * grids < items.len() && items.len() <= 12 || self.0.column_flag().is_some();
+            let is_row = grids <= 2
+                || 2 * grids < items.len() && items.len() <= 12
+                || self.0.column_setting().is_some();
             return (context == Context::Item && items.len() >= 2 && is_row).then_some(Kind::Tuple);
         }
         self.is_damaged_list(json, context).then_some(Kind::Grid)

@@ -14,7 +14,7 @@ use crate::formats::grids::lists::innermost;
 use crate::formats::grids::{Codec, Decoded, FieldDecoder, Layout, OrFault};
 use crate::formats::source::Stream;
 use crate::formats::{Format, ReadOptions};
-use crate::grid::Shape;
+use crate::model::Shape;
 use crate::words::quoted;
 use finder::{Finder, Found};
 

@@ -1,8 +1,8 @@
-//! Trial readings of a sample as blocks of rows.
+//! Guesses of a sample as blocks of rows.
 
 use std::sync::Arc;
 
-use super::{FreeText, Parser, Reading, ReadingKind, Sample};
+use super::{FreeText, Guess, GuessKind, Parser, Sample};
 use crate::error::Result;
 use crate::formats::Format;
 use crate::formats::grids::cells::{is_plain_ruler, tokens};
@@ -10,15 +10,15 @@ use crate::formats::grids::text::blocks::{BlockFormat, BlockLayout, BlockParser,
 use crate::formats::grids::text::classify::{Classifier, trim};
 use crate::formats::grids::text::rows::{RowStyle, counts_up, is_bar};
 use crate::formats::grids::{Codec, Decoded, Layout, LineCount};
-use crate::grid::Shape;
+use crate::model::Shape;
 
 impl Sample<'_> {
-    pub(super) fn add_block_readings(
+    pub(super) fn add_block_guesses(
         &self,
         shape: Shape,
         style: RowStyle,
         labelled: bool,
-        readings: &mut Vec<Reading>,
+        guesses: &mut Vec<Guess>,
     ) -> Result<()> {
         let side = shape.side();
         let barred = self.content.iter().any(|line| line.contains(is_bar));
@@ -67,7 +67,7 @@ impl Sample<'_> {
                 layout,
                 preamble: preamble.clone(),
             };
-            readings.push(Reading { score, kind: ReadingKind::FreeText(Box::new(found)) });
+            guesses.push(Guess { score, kind: GuessKind::FreeText(Box::new(found)) });
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use crate::error::Result;
 use crate::formats::limits::RECORD_LIMIT;
 use crate::formats::source::Stream;
 use crate::formats::source::lines::split_line;
-use crate::grid::Shape;
+use crate::model::Shape;
 
 /// Enough lines for a few grids of any layout.
 pub(super) fn sample_of(stream: &mut Stream) -> Result<Vec<u8>> {
@@ -13,7 +13,7 @@ pub(super) fn sample_of(stream: &mut Stream) -> Result<Vec<u8>> {
         stream.fill(length)?;
         let text = stream.whole_lines(length);
         let (mut rest, mut wanted, mut found) = (text, 100, 0);
-        // Lines that are not grids are bounded too, as each costs memory in every trial reading.
+        // Lines that are not grids are bounded too, as each costs memory in every guess.
         let mut patience = 60_000usize;
         while found < wanted && patience > 0 && !rest.is_empty() {
             let (line, after) = split_line(rest);

@@ -1,21 +1,21 @@
-//! Trial readings of a sample as one grid a line.
+//! Guesses of a sample as one grid a line.
 
-use super::{FreeText, Parser, Preamble, Reading, ReadingKind, Sample};
+use super::{FreeText, Guess, GuessKind, Parser, Preamble, Sample};
 use crate::error::Result;
 use crate::formats::grids::cells::characters;
 use crate::formats::grids::chunks::{Syntax, Window};
 use crate::formats::grids::text::blocks::header_numbers;
 use crate::formats::grids::text::classify::{Class, Classifier};
-use crate::formats::grids::text::line::{Lines, grid_tokens};
+use crate::formats::grids::text::line::{LineFormat, grid_tokens};
 use crate::formats::grids::text::rows::{RowStyle, bare};
 use crate::formats::grids::{Codec, Decoded, Layout, LineUse};
 use crate::formats::source::lines::next_line_start;
 use crate::formats::{Format, Keep, ReadOptions};
-use crate::grid::Shape;
+use crate::model::Shape;
 
 impl Sample<'_> {
     /// `spread` is how the cells lie along the line, unless a grid is one token.
-    pub(super) fn by_line(&self, shape: Shape, spread: Option<RowStyle>) -> Result<Reading> {
+    pub(super) fn by_line(&self, shape: Shape, spread: Option<RowStyle>) -> Result<Guess> {
         let count = shape.cell_count();
         let groups: Vec<Vec<&str>> = match &spread {
             None => {
@@ -38,7 +38,7 @@ impl Sample<'_> {
 
         let probing =
             ReadOptions { keep: Keep::OtherColumns, ignore_solutions: false, ..self.options.clone() };
-        let mut lines = Lines { classifier, spread, paired: false, options: probing };
+        let mut lines = LineFormat { classifier, spread, paired: false, options: probing };
         let mut decoded = Decoded::default();
         lines.parse(Window::all(&self.text[preamble.bytes..]), &mut decoded);
         let (mut whole, mut claims, mut has_other_columns) = (0, 0, false);
@@ -59,7 +59,7 @@ impl Sample<'_> {
             ..Layout::new(Format::Line, &codec)
         };
         let found = FreeText { parser: Parser::Lines(Box::new(lines)), codec, layout, preamble };
-        Ok(Reading { score: whole as f64, kind: ReadingKind::FreeText(Box::new(found)) })
+        Ok(Guess { score: whole as f64, kind: GuessKind::FreeText(Box::new(found)) })
     }
 
     /// A first line such as `answer`.

@@ -1,4 +1,4 @@
-//! Decides how a text is laid out, by reading its beginning in every plausible way and keeping the reading
+//! Decides how a text is laid out, by reading its beginning in every plausible way and keeping the guess
 //! that explains the most lines.
 
 mod blocks;
@@ -10,30 +10,30 @@ use std::sync::Arc;
 
 use super::blocks::{BlockChunks, BlockFormat, header_numbers};
 use super::classify::{Class, Classifier, is_comment, trim};
-use super::code;
-use super::line::{Lines, around_cells, grid_tokens};
+use super::line::{LineFormat, around_cells, grid_tokens};
 use super::mixed::MixedChunks;
 use super::rows::{self, RowStyle, frequent};
+use super::{code, drawn_marks};
 use crate::error::{Error, Result};
 use crate::formats::grids::alphabet::MOST_SYMBOLS;
 use crate::formats::grids::cells::{commonest, tokens};
 use crate::formats::grids::chunks::{ChunkSource, Opened, TextChunks, Window};
 use crate::formats::grids::tables::csv;
-use crate::formats::grids::{Codec, Layout, LineCount, LineUse};
+use crate::formats::grids::{Codec, Layout, LineCount, LineUse, notations};
 use crate::formats::limits::RECORD_LIMIT;
 use crate::formats::source::Source;
 use crate::formats::source::lines::{lines, split_line};
 use crate::formats::{Format, ReadOptions};
-use crate::grid::Shape;
+use crate::model::Shape;
 
 /// A way to read the text.
-struct Reading {
+struct Guess {
     /// About how many lines of the sample it explains.
     score: f64,
-    kind: ReadingKind,
+    kind: GuessKind,
 }
 
-enum ReadingKind {
+enum GuessKind {
     Table(Box<csv::Table>),
     FreeText(Box<FreeText>),
 }
@@ -46,7 +46,7 @@ struct FreeText {
 }
 
 enum Parser {
-    Lines(Box<Lines>),
+    Lines(Box<LineFormat>),
     Blocks(Arc<BlockFormat>),
 }
 
@@ -65,7 +65,7 @@ struct Sample<'a> {
     /// The same text, and what is known to follow it.
     window: Window<'a>,
     is_whole: bool,
-    /// Without emphasis and row labels.
+    /// Without emphasis and row labels, and with the clues of a puzzle in place of its notation.
     lines: Vec<&'a str>,
     /// Those that are neither empty nor a comment.
     content: Vec<&'a str>,
@@ -81,7 +81,15 @@ pub(in crate::formats) fn open(mut source: Source, options: &ReadOptions) -> Res
         source.stream.fill(text.len() + RECORD_LIMIT)?;
     }
     let decoded: Vec<_> = lines(&text).map(String::from_utf8_lossy).collect();
-    let tidied: Vec<_> = decoded.iter().map(|line| rows::tidy(line)).collect();
+    if options.from.is_none_or(|from| matches!(from, Format::Blocks | Format::Grid))
+        && options.column_setting().is_none()
+        && drawn_marks::is_drawn_in(&decoded, options)
+    {
+        return Ok(drawn_marks::open(source.stream, options));
+    }
+    let tidy =
+        |line| notations::with_clues_in_place(line, options).map_or_else(|| rows::tidy(line), Into::into);
+    let tidied: Vec<_> = decoded.iter().map(|line| tidy(line)).collect();
     let lines: Vec<&str> = tidied.iter().map(AsRef::as_ref).collect();
     let content = lines.iter().copied().filter(|line| !trim(line).is_empty() && !is_comment(line)).collect();
     let known = source.stream.whole_lines(usize::MAX);
@@ -90,7 +98,7 @@ pub(in crate::formats) fn open(mut source: Source, options: &ReadOptions) -> Res
     let sample =
         Sample { text: &text, window, is_whole, lines, content, fixed: options.fixed_shape()?, options };
 
-    let best = sample.best_reading();
+    let best = sample.best_guess();
     let is_convincing =
         best.as_ref().is_ok_and(|best| best.as_ref().is_some_and(|best| sample.is_convincing(best)));
     let mut lists = None;
@@ -98,10 +106,10 @@ pub(in crate::formats) fn open(mut source: Source, options: &ReadOptions) -> Res
         lists = code::probe(source.stream.whole_lines(text.len().max(32 * 1024)), options)?;
         lists = lists.or(options.from.map(|_| Codec::numeric(sample.fixed.unwrap_or(Shape::CLASSIC))));
     }
-    let is_table = matches!(&best, Ok(Some(Reading { kind: ReadingKind::Table(_), .. })));
-    if let Some(flag) = options.column_flag().filter(|_| !is_table) {
+    let is_table = matches!(&best, Ok(Some(Guess { kind: GuessKind::Table(_), .. })));
+    if let Some(setting) = options.column_setting().filter(|_| !is_table) {
         let has_grids = lists.is_some() || no_grid::resembles_grids(&sample.content);
-        let fault = format!("{flag} does not fit, as there is no table with a column of grids");
+        let fault = format!("{setting} does not fit, as there is no table with a column of grids");
         return Err(best
             .err()
             .unwrap_or_else(|| if has_grids { Error::invalid(fault) } else { Error::no_grid(fault) }));
@@ -109,11 +117,11 @@ pub(in crate::formats) fn open(mut source: Source, options: &ReadOptions) -> Res
     if let Some(codec) = lists {
         return code::open(source.stream, codec, options);
     }
-    let reading = match best? {
-        Some(reading) => reading,
+    let guess = match best? {
+        Some(guess) => guess,
         None => {
-            let reading = sample.fallback()?;
-            let would_fail = sample.would_be_records(&reading);
+            let guess = sample.fallback()?;
+            let would_fail = sample.would_be_records(&guess);
             if would_fail
                 && !options.answers
                 && !options.is_one_grid
@@ -121,14 +129,14 @@ pub(in crate::formats) fn open(mut source: Source, options: &ReadOptions) -> Res
             {
                 return Err(no_grid::error(source.stream));
             }
-            reading
+            guess
         }
     };
     // Short damaged lines cost as much as whole ones, so lengths far above a bare grid's do not count in full.
     let line_length = commonest(sample.content.iter().map(|line| line.len() + 1)).unwrap_or(1);
-    match reading.kind {
-        ReadingKind::Table(table) => table.open(source),
-        ReadingKind::FreeText(found) => found.open(source, line_length, options),
+    match guess.kind {
+        GuessKind::Table(table) => table.open(source),
+        GuessKind::FreeText(found) => found.open(source, line_length, options),
     }
 }
 
@@ -155,18 +163,18 @@ impl FreeText {
     }
 }
 
-impl Reading {
+impl Guess {
     fn format(&self) -> Format {
         match &self.kind {
-            ReadingKind::Table(_) => Format::Csv,
-            ReadingKind::FreeText(found) => found.layout.format,
+            GuessKind::Table(_) => Format::Csv,
+            GuessKind::FreeText(found) => found.layout.format,
         }
     }
 }
 
 impl Sample<'_> {
     fn allows(&self, format: Format) -> bool {
-        let names_columns = self.options.column_flag().is_some();
+        let names_columns = self.options.column_setting().is_some();
         match self.options.from {
             None => format == Format::Csv || !names_columns,
             Some(Format::Grid) => format == Format::Blocks,
@@ -187,26 +195,24 @@ impl Sample<'_> {
 
     /// Whether there is no need to look for lists in source code. A table may hold lists in its fields, and a
     /// line of cells a remark in brackets.
-    fn is_convincing(&self, reading: &Reading) -> bool {
-        let is_certain = matches!(&reading.kind, ReadingKind::Table(table) if table.is_certain);
-        is_certain || reading.score > 0.0 && 2.0 * reading.score >= self.content.len() as f64
+    fn is_convincing(&self, guess: &Guess) -> bool {
+        let is_certain = matches!(&guess.kind, GuessKind::Table(table) if table.is_certain);
+        is_certain || guess.score > 0.0 && 2.0 * guess.score >= self.content.len() as f64
     }
 
-    /// `None` if no reading finds a grid.
-    fn best_reading(&self) -> Result<Option<Reading>> {
-        let (mut readings, mut doubt) = (Vec::new(), None);
+    /// `None` if no guess finds a grid.
+    fn best_guess(&self) -> Result<Option<Guess>> {
+        let (mut guesses, mut doubt) = (Vec::new(), None);
         for delimiter in self.delimiters() {
             match csv::find(self.window, delimiter, self.options) {
                 Ok(Some(table)) => {
                     let is_certain = table.is_certain;
-                    let reading = Reading {
-                        score: table.score(self.window),
-                        kind: ReadingKind::Table(Box::new(table)),
-                    };
+                    let guess =
+                        Guess { score: table.score(self.window), kind: GuessKind::Table(Box::new(table)) };
                     if is_certain {
-                        return Ok(Some(reading));
+                        return Ok(Some(guess));
                     }
-                    readings.push(reading);
+                    guesses.push(guess);
                 }
                 Ok(None) => {}
                 Err(error) => doubt = doubt.or(Some(error)),
@@ -217,18 +223,17 @@ impl Sample<'_> {
                 self.content.iter().flat_map(|line| grid_tokens(line)).map(|token| token.chars().count());
             for length in frequent(lengths.filter(|&length| Shape::of_cells(length).is_some())) {
                 if let Some(shape) = self.shape(length.isqrt()).filter(|shape| shape.side() <= MOST_SYMBOLS) {
-                    readings.push(self.by_line(shape, None)?);
+                    guesses.push(self.by_line(shape, None)?);
                 }
             }
         }
-        // Nearly every large file ends here, and need not pay for the other readings.
-        let is_settled =
-            readings.iter().any(|reading| reading.score + 1.0 >= self.content.len().max(50) as f64);
+        // Nearly every large file ends here, and need not pay for the other guesses.
+        let is_settled = guesses.iter().any(|guess| guess.score + 1.0 >= self.content.len().max(50) as f64);
         if !is_settled {
-            self.add_spread_readings(&mut readings)?;
+            self.add_spread_guesses(&mut guesses)?;
         }
         // Of equals the first wins: a table before bare lines, many small grids before one large one.
-        let best = readings.into_iter().rev().max_by(|a, b| a.score.total_cmp(&b.score));
+        let best = guesses.into_iter().rev().max_by(|a, b| a.score.total_cmp(&b.score));
         let best = best
             .filter(|best| best.score > 0.0 || best.format() == Format::Csv && !self.allows(Format::Line));
         match (best, doubt) {
@@ -256,7 +261,7 @@ impl Sample<'_> {
         delimiters
     }
 
-    fn add_spread_readings(&self, readings: &mut Vec<Reading>) -> Result<()> {
+    fn add_spread_guesses(&self, guesses: &mut Vec<Guess>) -> Result<()> {
         let row_styles = rows::candidates(&self.content);
         let mut line_styles = row_styles.clone();
         for count in frequent(self.content.iter().map(|line| tokens(around_cells(line).1).count())) {
@@ -267,7 +272,7 @@ impl Sample<'_> {
             if let Some(shape) =
                 shape.filter(|_| self.allows(Format::Line) && !line_styles[..index].contains(candidate))
             {
-                readings.push(self.by_line(shape, Some(style.clone()))?);
+                guesses.push(self.by_line(shape, Some(style.clone()))?);
             }
         }
         if !self.allows(Format::Blocks) {
@@ -283,15 +288,15 @@ impl Sample<'_> {
             };
             for (style, side, labelled) in [(Some(style), count, false), (without_label, count - 1, true)] {
                 if let (Some(style), Some(shape)) = (style, self.shape(side)) {
-                    self.add_block_readings(shape, style, labelled, readings)?;
+                    self.add_block_guesses(shape, style, labelled, guesses)?;
                 }
             }
         }
         Ok(())
     }
 
-    /// For a text in which nothing is a whole grid: the reading that gives the most telling messages.
-    fn fallback(&self) -> Result<Reading> {
+    /// For a text in which nothing is a whole grid: the guess that gives the most telling messages.
+    fn fallback(&self) -> Result<Guess> {
         if matches!(self.options.from, Some(Format::Csv | Format::Tsv)) {
             return Err(Error::no_grid("it has no table with a column of grids"));
         }
@@ -309,18 +314,18 @@ impl Sample<'_> {
         let is_near = |side: &usize| 5 * (side * side).abs_diff(longest.max(numbers)) <= side * side;
         let near = [4, 6, 9, 12, 16, 25].into_iter().find(is_near).and_then(|side| self.shape(side));
         let shape = self.fixed.or(near).unwrap_or(Shape::CLASSIC);
-        let mut readings = Vec::new();
+        let mut guesses = Vec::new();
         if !self.allows(Format::Line) {
-            self.add_block_readings(shape, RowStyle::Written, false, &mut readings)?;
+            self.add_block_guesses(shape, RowStyle::Written, false, &mut guesses)?;
         }
-        readings
+        guesses
             .pop()
             .map_or_else(|| self.by_line(shape, (numbers > longest).then_some(RowStyle::Written)), Ok)
     }
 
-    /// Whether a reading makes a record of any line of the sample.
-    fn would_be_records(&self, reading: &Reading) -> bool {
-        let ReadingKind::FreeText(found) = &reading.kind else { return true };
+    /// Whether a guess makes a record of any line of the sample.
+    fn would_be_records(&self, guess: &Guess) -> bool {
+        let GuessKind::FreeText(found) = &guess.kind else { return true };
         let classifier = Classifier::new(found.codec.clone(), found.codec.shape.cell_count(), &[]);
         let is_record = |line: &&str| match classifier.classify(line) {
             Class::Cells | Class::Placeholder => true,

@@ -8,7 +8,7 @@ use crate::formats::grids::chunks::take_whole_records;
 use crate::formats::limits::record_too_long;
 use crate::formats::source::Stream;
 use crate::formats::source::lines::lines;
-use crate::grid::Shape;
+use crate::model::Shape;
 
 fn holds_part_of_a_grid(line: &str) -> bool {
     let is_lettered_grid =
@@ -61,7 +61,7 @@ fn first_line_with_grid(mut stream: Stream) -> Result<Option<u64>> {
     let (mut number, mut cells_in_a_row) = (0, 0);
     loop {
         let text = take_whole_records(&mut stream, 256 * 1024, usize::MAX, |window| window.end)?;
-        let text = text.ok_or_else(|| record_too_long().at(format_args!("line {}", number + 1)))?;
+        let text = text.ok_or_else(|| record_too_long().on_line(number + 1))?;
         if text.is_empty() {
             return Ok(None);
         }

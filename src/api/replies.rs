@@ -1,0 +1,112 @@
+//! What the requests about one grid are answered with.
+
+use serde::{Serialize, Serializer};
+use utoipa::ToSchema;
+use utoipa::openapi::schema::Object;
+
+use super::fields::{Named, names_in_query, seed_schema};
+use crate::check::{Status, Verdict};
+use crate::engine::Solved;
+use crate::formats::Entry;
+use crate::jobs::json::{RecordJson, pair, rows};
+use crate::logic::{Step, Technique};
+use crate::model::{Grid, Shape};
+
+impl Serialize for Named<Status> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.0.name())
+    }
+}
+
+fn status_schema() -> Object {
+    names_in_query(Status::ALL)
+}
+
+pub(super) fn owned_rows(shape: Shape, cells: &[u8]) -> Vec<Vec<u8>> {
+    cells.chunks(shape.side()).map(<[u8]>::to_vec).collect()
+}
+
+/// A record, and the grid that it is about.
+#[derive(Serialize, ToSchema)]
+#[schema(as = Checked)]
+pub(crate) struct CheckReply<'a> {
+    #[serde(flatten)]
+    pub record: RecordJson<'a>,
+    /// The grid named by `part`, as it was read.
+    #[schema(value_type = Vec<Vec<u32>>)]
+    pub grid: Vec<&'a [u8]>,
+    pub r#box: String,
+}
+
+impl<'a> CheckReply<'a> {
+    pub fn of(entry: &'a Entry, verdict: &Verdict, with_units: bool) -> Self {
+        let shape = entry.puzzle.shape();
+        let grid = verdict.judged_grid(entry.puzzle.cells(), entry.solution.as_ref().map(Grid::cells));
+        let mut record = RecordJson::of_verdict(verdict);
+        if with_units {
+            record = record.with_units(entry.puzzle.view().rules, grid, verdict);
+        }
+        Self { record, grid: rows(shape, grid), r#box: shape.box_name() }
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = Solution)]
+pub(crate) struct SolveReply {
+    #[schema(schema_with = status_schema)]
+    pub status: Named<Status>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Vec<Vec<u32>>>)]
+    pub solution: Option<Vec<Vec<u8>>>,
+}
+
+impl SolveReply {
+    pub(super) fn of(solved: &Solved) -> Self {
+        let solution = solved.solution().map(|grid| owned_rows(grid.shape(), grid.cells()));
+        Self { status: Named(solved.status()), solution }
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = Game)]
+pub(crate) struct GenerateReply {
+    #[schema(value_type = Vec<Vec<u32>>)]
+    pub puzzle: Vec<Vec<u8>>,
+    #[schema(value_type = Vec<Vec<u32>>)]
+    pub solution: Vec<Vec<u8>>,
+    #[schema(schema_with = seed_schema)]
+    pub seed: u64,
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = Hint)]
+pub(crate) struct HintReply {
+    /// As for solving: there is a step only if it is `valid`, and the grid has a blank.
+    #[schema(schema_with = status_schema)]
+    pub status: Named<Status>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub step: Option<HintStep>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub(crate) struct HintStep {
+    /// The hardest one that it takes to place the digit.
+    technique: &'static str,
+    /// Row and column, from 1.
+    cell: [usize; 2],
+    digit: u8,
+    text: String,
+}
+
+impl HintStep {
+    /// The first digit placed, with the eliminations that lead to it.
+    pub(super) fn first_placement(steps: &[Step]) -> Option<Self> {
+        let last = steps.iter().position(|step| step.placement().is_some())?;
+        let (cell, digit) = steps[last].placement()?;
+        let technique =
+            steps[..=last].iter().map(Step::technique).max_by_key(|technique| technique.difficulty())?;
+        let first = if technique == Technique::Reveal { last } else { 0 };
+        let sentences: Vec<String> = steps[first..=last].iter().map(Step::to_string).collect();
+        Some(Self { technique: technique.name(), cell: pair(cell), digit, text: sentences.join("; then ") })
+    }
+}

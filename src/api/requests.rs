@@ -1,0 +1,165 @@
+//! What can be asked about one grid, and how each request is answered.
+//!
+//! An unknown field is refused everywhere: a mistyped `expect` must not turn into a "valid".
+
+use serde::Deserialize;
+use utoipa::ToSchema;
+use utoipa::openapi::schema::Object;
+
+use super::fields::{GridText, Named, RuleList, boxes, names, rules_schema, seed_schema, whole_number};
+use super::replies::{GenerateReply, HintReply, HintStep, SolveReply};
+use crate::check::Expect;
+use crate::engine::Call;
+use crate::error::{Error, Result};
+use crate::formats::Entry;
+use crate::generate::{Generator, Symmetry};
+use crate::logic::Difficulty;
+use crate::model::{Rules, Shape};
+use crate::words::named_enum;
+
+named_enum! {
+    /// The strategies that start no thread for a request.
+    pub(crate) enum ServiceStrategy {
+        Workers = "workers",
+        Sequential = "sequential",
+    }
+}
+
+fn expect_schema() -> Object {
+    names(Expect::ALL)
+}
+
+fn strategy_schema() -> Object {
+    names(ServiceStrategy::ALL)
+}
+
+fn difficulty_schema() -> Object {
+    names(Difficulty::ALL)
+}
+
+fn symmetry_schema() -> Object {
+    names(Symmetry::ALL)
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct CheckRequest {
+    pub grid: GridText,
+    pub solution: Option<GridText>,
+    #[schema(schema_with = expect_schema)]
+    pub expect: Option<Named<Expect>>,
+    /// The rows and columns of a box.
+    #[schema(pattern = "^[0-9]+[xX×][0-9]+$", examples("3x3"))]
+    pub r#box: Option<String>,
+    #[serde(default)]
+    #[schema(schema_with = rules_schema)]
+    pub rules: RuleList,
+    #[schema(schema_with = strategy_schema)]
+    pub strategy: Option<Named<ServiceStrategy>>,
+}
+
+impl CheckRequest {
+    pub fn expect(&self) -> Expect {
+        self.expect.map_or(Expect::Consistent, |named| named.0)
+    }
+
+    /// The record, if it is a classic one in a usual spelling.
+    pub fn quick_entry(&self) -> Option<Entry> {
+        if self.r#box.as_ref().is_some_and(|name| name != "3x3") || !self.rules.0.is_empty() {
+            return None;
+        }
+        let solution = match &self.solution {
+            Some(text) => Some(text.quick_classic()?),
+            None => None,
+        };
+        Some(Entry { puzzle: self.grid.quick_classic()?, solution })
+    }
+
+    pub fn entry(&self) -> Result<Entry> {
+        let mut entry = self.grid.read(boxes(self.r#box.as_ref())?, &self.rules)?;
+        if let Some(text) = &self.solution {
+            let given = text
+                .read(Some(entry.puzzle.shape()), &RuleList::default())
+                .map_err(|error| error.about("solution"))?;
+            if given.solution.is_some() || entry.solution.is_some() {
+                return Err(Error::invalid("there is more than one solution in the request"));
+            }
+            entry.solution = Some(given.puzzle);
+        }
+        Ok(entry)
+    }
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct SolveRequest {
+    pub grid: GridText,
+    /// Fail a puzzle that has several solutions.
+    pub unique: Option<bool>,
+    #[schema(pattern = "^[0-9]+[xX×][0-9]+$", examples("3x3"))]
+    pub r#box: Option<String>,
+    #[serde(default)]
+    #[schema(schema_with = rules_schema)]
+    pub rules: RuleList,
+}
+
+impl SolveRequest {
+    /// A claimed solution is left out.
+    pub fn entry(&self) -> Result<Entry> {
+        Ok(Entry { solution: None, ..self.grid.read(boxes(self.r#box.as_ref())?, &self.rules)? })
+    }
+
+    pub fn answer(&self, call: Call<'_>, entry: &Entry) -> Result<SolveReply> {
+        Ok(SolveReply::of(&call.solve_one(&entry.puzzle, self.unique == Some(true))?))
+    }
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct HintRequest {
+    pub grid: GridText,
+}
+
+impl HintRequest {
+    pub fn answer(&self, call: Call<'_>) -> Result<HintReply> {
+        let puzzle = self.grid.read(None, &RuleList::default())?.puzzle;
+        let solved = call.solve_one(&puzzle, false)?;
+        let step = match solved.solution() {
+            Some(solution) => HintStep::first_placement(&call.explain(puzzle.view(), solution.cells())?),
+            None => None,
+        };
+        Ok(HintReply { status: Named(solved.status()), step })
+    }
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct GenerateRequest {
+    #[schema(schema_with = difficulty_schema)]
+    pub difficulty: Option<Named<Difficulty>>,
+    #[schema(schema_with = symmetry_schema)]
+    pub symmetry: Option<Named<Symmetry>>,
+    #[schema(schema_with = seed_schema)]
+    #[serde(default, deserialize_with = "whole_number")]
+    pub seed: Option<u64>,
+    #[serde(default)]
+    #[schema(schema_with = rules_schema)]
+    pub rules: RuleList,
+}
+
+impl GenerateRequest {
+    pub fn answer(&self, call: Call<'_>) -> Result<GenerateReply> {
+        let shape = Shape::CLASSIC;
+        let mut generator = Generator::new(&Rules::classic(shape).with_all(&self.rules.0)?);
+        generator.seed = self.seed.unwrap_or(generator.seed);
+        generator.difficulty = self.difficulty.map(|named| named.0);
+        generator.symmetry = self.symmetry.map(|named| named.0).unwrap_or_default();
+        let mut reply = GenerateReply { puzzle: Vec::new(), solution: Vec::new(), seed: generator.seed };
+        call.generate(&generator, 1, |made| {
+            reply.puzzle = super::replies::owned_rows(shape, &made.puzzle);
+            reply.solution = super::replies::owned_rows(shape, &made.solution);
+            Ok(())
+        })?;
+        Ok(reply)
+    }
+}

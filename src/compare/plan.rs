@@ -1,0 +1,239 @@
+//! Which configurations are timed, and on which grids.
+
+use std::rc::Rc;
+
+use crate::error::Result;
+use crate::model::{Batch, Shape};
+use crate::parallel::Strategy;
+use crate::random::Rng;
+use crate::simd::Level;
+use crate::symmetry::{disguise, pattern};
+use crate::words::named_enum;
+
+named_enum! {
+    /// What varies among a set of timings.
+    pub(crate) enum Sweep {
+        Race = "race",
+        Threads = "threads",
+        Sharing = "sharing",
+        Batch = "batch",
+        Side = "side",
+        Invalid = "invalid",
+    }
+}
+
+impl Sweep {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Race => "The race",
+            Self::Threads => "Threads in the rayon pool",
+            Self::Sharing => "Threads sharing one large grid",
+            Self::Batch => "Grids per message",
+            Self::Side => "Grid side",
+            Self::Invalid => "Early exit, by share of invalid grids",
+        }
+    }
+
+    pub fn remark(self) -> &'static str {
+        match self {
+            Self::Race | Self::Threads | Self::Batch => "On the grids of the race.",
+            Self::Sharing | Self::Invalid => "On built-in grids of side 225.",
+            Self::Side => {
+                "On built-in grids: 4,096 of the small ones, down to 16 of the large. threads-27 and workers use 3N threads."
+            }
+        }
+    }
+
+    pub fn axis(self) -> &'static str {
+        match self {
+            Self::Race => "strategy",
+            Self::Threads | Self::Sharing => "threads",
+            Self::Batch => "grids per message",
+            Self::Side => "side (cells)",
+            Self::Invalid => "invalid grids (%)",
+        }
+    }
+}
+
+/// A strategy, with the shared unit check or with the vector kernel.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Entrant {
+    pub strategy: Strategy,
+    pub kernel: bool,
+}
+
+impl Entrant {
+    pub const SEQUENTIAL: Self = Self::plain(Strategy::Sequential);
+
+    const fn plain(strategy: Strategy) -> Self {
+        Self { strategy, kernel: false }
+    }
+
+    pub fn all() -> Vec<Self> {
+        let kernels = [Strategy::Sequential, Strategy::Rayon].map(|strategy| Self { strategy, kernel: true });
+        Strategy::ALL[1..].iter().copied().map(Self::plain).chain(kernels).collect()
+    }
+
+    pub fn name(self) -> &'static str {
+        match (self.kernel, self.strategy) {
+            (false, strategy) => strategy.name(),
+            (true, Strategy::Rayon) => "simd-rayon",
+            (true, _) => "simd",
+        }
+    }
+}
+
+pub(crate) struct Settings {
+    /// Empty for all. Sequential always runs, as the baseline.
+    pub entrants: Vec<Entrant>,
+    /// Empty for all that the grids allow.
+    pub sweeps: Vec<Sweep>,
+    pub runs: usize,
+    pub shape: Shape,
+    pub threads: usize,
+    pub level: Level,
+}
+
+/// One configuration to time.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Setup {
+    pub sweep: Sweep,
+    /// The value on the sweep's axis.
+    pub point: usize,
+    pub entrant: Entrant,
+    /// For the strategies that leave it open.
+    pub threads: usize,
+    /// Grids in one call; `None` for all at once.
+    pub batch: Option<usize>,
+    pub early_exit: bool,
+}
+
+impl Setup {
+    pub fn label(&self) -> String {
+        format!("{}{}", self.entrant.name(), if self.early_exit { ", early exit" } else { "" })
+    }
+
+    pub fn is_baseline(&self) -> bool {
+        self.entrant == Entrant::SEQUENTIAL && !self.early_exit
+    }
+}
+
+/// Configurations that take turns on the same grids. The first is the sequential baseline.
+pub(super) struct Heat {
+    pub grids: Rc<Batch>,
+    pub setups: Vec<Setup>,
+}
+
+const SIDES: [usize; 7] = [4, 9, 16, 36, 64, 144, 225];
+const LARGE_SIDE: usize = 225;
+/// One built-in grid in this many is invalid.
+const INVALID_EVERY: usize = 16;
+
+/// Complete grids with `percent` of them broken, at even distances.
+fn built_in(shape: Shape, count: usize, percent: f64) -> Result<Rc<Batch>> {
+    let (mut rng, base, mut cells) = (Rng::with_seed(27), pattern(shape), Vec::new());
+    for index in 0..count {
+        let mut grid = disguise(&mut rng, shape, &base);
+        let [before, after] = [index, index + 1].map(|grids| (grids as f64 * percent / 100.0) as usize);
+        if after > before {
+            let cell = &mut grid[rng.below_u64(base.len() as u64) as usize];
+            *cell = *cell % shape.side() as u8 + 1;
+        }
+        cells.extend(grid);
+    }
+    Batch::from_cells(shape, cells).map(Rc::new)
+}
+
+fn usual_grids(shape: Shape) -> Result<Rc<Batch>> {
+    built_in(shape, (4096 * 81 / shape.cell_count()).clamp(INVALID_EVERY, 4096), 100.0 / INVALID_EVERY as f64)
+}
+
+pub(super) fn heats(settings: &Settings, given: Option<Batch>) -> Result<Vec<Heat>> {
+    use Strategy::{Chunk, Cyclic, Dynamic, Rayon, Workers};
+
+    let wanted = |sweep| match settings.sweeps.as_slice() {
+        [] => given.is_none() || matches!(sweep, Sweep::Threads | Sweep::Batch),
+        named => named.contains(&sweep),
+    };
+    let sweeps: Vec<Sweep> =
+        Sweep::ALL.iter().copied().filter(|&sweep| sweep == Sweep::Race || wanted(sweep)).collect();
+    let grids = given.map_or_else(|| usual_grids(settings.shape), |given| Ok(Rc::new(given)))?;
+    let mut thread_counts: Vec<usize> =
+        (0..=10).map(|power| 1 << power).filter(|&count| count <= 4 * settings.threads).collect();
+    if !thread_counts.contains(&settings.threads) {
+        thread_counts
+            .insert(thread_counts.partition_point(|&count| count < settings.threads), settings.threads);
+    }
+
+    let mut heats = Vec::new();
+    for sweep in sweeps {
+        let mut add = |grids: Rc<Batch>, point, entrants: &[Entrant], vary: &dyn Fn(Setup) -> Vec<Setup>| {
+            let entered =
+                |entrant: &&Entrant| settings.entrants.is_empty() || settings.entrants.contains(entrant);
+            let runs_kernel =
+                grids.view().shape() == Shape::CLASSIC && !matches!(settings.level, Level::Scalar);
+            let rivals = entrants
+                .iter()
+                .filter(entered)
+                .filter(|entrant| runs_kernel || !entrant.kernel)
+                .filter(|entrant| **entrant != Entrant::SEQUENTIAL);
+            let setup = |&entrant| Setup {
+                sweep,
+                point,
+                entrant,
+                threads: settings.threads,
+                batch: None,
+                early_exit: false,
+            };
+            let setups: Vec<Setup> =
+                [Entrant::SEQUENTIAL].iter().chain(rivals).map(setup).flat_map(vary).collect();
+            if setups.len() > 1 || sweep == Sweep::Race {
+                heats.push(Heat { grids, setups });
+            }
+        };
+        let large = Shape::new(LARGE_SIDE)?;
+        match sweep {
+            Sweep::Race => add(Rc::clone(&grids), 0, &Entrant::all(), &|setup| vec![setup]),
+            Sweep::Threads | Sweep::Sharing => {
+                let (grids, entrants) = match sweep {
+                    Sweep::Threads => (Rc::clone(&grids), vec![Entrant::plain(Rayon)]),
+                    _ => (usual_grids(large)?, [Chunk, Cyclic, Dynamic].map(Entrant::plain).to_vec()),
+                };
+                for &threads in &thread_counts {
+                    add(Rc::clone(&grids), threads, &entrants, &|setup| vec![Setup { threads, ..setup }]);
+                }
+            }
+            Sweep::Batch => {
+                for size in
+                    [1, 4, 16, 64, 256, 1024, 4096].into_iter().filter(|&size| size.max(4) <= grids.len())
+                {
+                    let entrants = [Workers, Rayon].map(Entrant::plain);
+                    add(Rc::clone(&grids), size, &entrants, &|setup| {
+                        vec![Setup { batch: Some(size), ..setup }]
+                    });
+                }
+            }
+            Sweep::Side => {
+                let entrants: Vec<Entrant> =
+                    Entrant::all().into_iter().filter(|entrant| !entrant.kernel).collect();
+                for side in SIDES {
+                    add(usual_grids(Shape::new(side)?)?, side, &entrants, &|setup| vec![setup]);
+                }
+            }
+            Sweep::Invalid => {
+                let spawning =
+                    settings.entrants.iter().copied().filter(|entrant| !entrant.strategy.takes_batches());
+                let entrants = if settings.entrants.is_empty() {
+                    vec![Entrant::plain(Dynamic)]
+                } else {
+                    spawning.collect()
+                };
+                for percent in [0, 25, 50, 75, 100] {
+                    let both = |setup| vec![setup, Setup { early_exit: true, ..setup }];
+                    add(built_in(large, 8, percent as f64)?, percent, &entrants, &both);
+                }
+            }
+        }
+    }
+    Ok(heats)
+}

@@ -1,0 +1,90 @@
+//! Tables and arrays that Python has in memory.
+
+use std::sync::Arc;
+
+use arrow_array::{ArrayRef, FixedSizeListArray, RecordBatch, UInt8Array};
+use arrow_schema::{DataType, Field};
+
+use super::open::Content;
+use crate::error::{Error, Result};
+use crate::formats::grids::tables::open_rows;
+use crate::formats::rows::{Rows, TextRows};
+use crate::formats::{Format, ReadOptions};
+use crate::model::Shape;
+
+pub(crate) struct InMemory {
+    pub(super) name: String,
+    batches: Vec<Rows>,
+    /// Set if the rows are the cells of whole grids.
+    shape: Option<Shape>,
+}
+
+impl InMemory {
+    const NAME: &str = "<memory>";
+
+    pub fn table(batches: Vec<TextRows>) -> Self {
+        Self {
+            name: Self::NAME.to_owned(),
+            batches: batches.into_iter().map(Rows::Text).collect(),
+            shape: None,
+        }
+    }
+
+    /// Nobody has checked the cells.
+    pub fn cells(shape: Shape, puzzles: Vec<u8>, solutions: Option<Vec<u8>>) -> Result<Self> {
+        Ok(Self {
+            name: Self::NAME.to_owned(),
+            batches: cell_batches(shape, puzzles, solutions)?,
+            shape: Some(shape),
+        })
+    }
+
+    pub(super) fn open(self, options: ReadOptions) -> Result<Content> {
+        match self.shape {
+            Some(shape) => open_table(
+                Format::Npy,
+                self.batches,
+                ReadOptions { size: None, boxes: Some(shape), offset: Some(0), ..options },
+            ),
+            None => open_table(Format::Arrow, self.batches, options),
+        }
+    }
+}
+
+/// In memory, a table of nothing but `puzzle` and `solution` is grids whatever it holds.
+fn open_table(format: Format, batches: Vec<Rows>, mut options: ReadOptions) -> Result<Content> {
+    let names = batches.first().map(Rows::names).unwrap_or_default();
+    let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
+    if options.column_setting().is_none() && matches!(names[..], ["puzzle"] | ["puzzle", "solution"]) {
+        if options.answers {
+            options.solution_column = names.last().map(|&name| name.to_owned());
+        } else {
+            options.puzzle_column = Some("puzzle".to_owned());
+            options.solution_column = names.get(1).map(|&name| name.to_owned());
+        }
+    }
+    let mut opened = open_rows(format, batches.into_iter(), &options)?;
+    if format == Format::Npy {
+        opened.layout.puzzle_column = None;
+        opened.layout.solution_column = opened.layout.solution_column.map(|_| "second grid".to_owned());
+    }
+    Ok(Content::Records(opened))
+}
+
+/// The cells as a table, without copying them.
+fn cell_batches(shape: Shape, puzzles: Vec<u8>, solutions: Option<Vec<u8>>) -> Result<Vec<Rows>> {
+    const BATCH_ROWS: usize = 400;
+    let item = Arc::new(Field::new_list_field(DataType::UInt8, false));
+    let mut columns: Vec<(&str, ArrayRef)> = Vec::new();
+    for (name, cells) in [("puzzle", Some(puzzles)), ("solution", solutions)] {
+        if let Some(cells) = cells {
+            let cells = Arc::new(UInt8Array::from(cells));
+            let grids =
+                FixedSizeListArray::try_new(Arc::clone(&item), shape.cell_count() as i32, cells, None);
+            columns.push((name, Arc::new(grids.map_err(Error::invalid)?)));
+        }
+    }
+    let all = RecordBatch::try_from_iter(columns).map_err(Error::invalid)?;
+    let starts = (0..all.num_rows()).step_by(BATCH_ROWS);
+    Ok(starts.map(|start| Rows::Arrow(all.slice(start, BATCH_ROWS.min(all.num_rows() - start)))).collect())
+}

@@ -1,0 +1,151 @@
+//! The public way to name files and to run jobs on them.
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use super::audit::AuditJob;
+use super::check::CheckJob;
+use super::score::ScoreJob;
+use super::{AuditSummary, CheckedRecord, Finding, GO_ON, Record, Score, Summary, Unobserved};
+use crate::cancel::Cancel;
+use crate::check::Expect;
+use crate::engine::Engine;
+use crate::error::Result;
+use crate::formats::{Cursor, Input, ReadOptions, Reader};
+use crate::model::{Rule, Shape};
+
+/// A file or a folder of records, in any format that the command reads. Format, size and columns are detected
+/// unless they are set. Nothing is opened until it is used.
+///
+/// ```no_run
+/// for record in ninefold::Dataset::new("bank.csv").puzzle_column("question").records()? {
+///     let record = record?;
+///     match record.puzzle() {
+///         Ok(puzzle) => println!("{puzzle}"),
+///         Err(fault) => println!("record {}: {fault}", record.number()),
+///     }
+/// }
+/// # Ok::<(), ninefold::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Dataset {
+    path: PathBuf,
+    solutions: Option<PathBuf>,
+    options: ReadOptions,
+}
+
+impl Dataset {
+    /// For a file, or for the files directly in a folder.
+    pub fn new(path: impl AsRef<Path>) -> Self {
+        Self { path: path.as_ref().to_owned(), solutions: None, options: ReadOptions::default() }
+    }
+
+    /// The side and the boxes of the grids.
+    pub fn shape(mut self, shape: Shape) -> Self {
+        self.options.boxes = Some(shape);
+        self
+    }
+
+    /// The column with the puzzles, by name or by number from 1.
+    pub fn puzzle_column(mut self, name: &str) -> Self {
+        self.options.puzzle_column = Some(name.to_owned());
+        self
+    }
+
+    /// The column with the claimed solutions, or with the answers that are to be scored.
+    pub fn solution_column(mut self, name: &str) -> Self {
+        self.options.solution_column = Some(name.to_owned());
+        self
+    }
+
+    /// Takes the claimed solutions from another file, by position.
+    pub fn solutions(mut self, path: impl AsRef<Path>) -> Self {
+        self.solutions = Some(path.as_ref().to_owned());
+        self
+    }
+
+    /// Arrays hold each digit plus this, and this for a blank.
+    pub fn offset(mut self, offset: i16) -> Self {
+        self.options.offset = Some(offset);
+        self
+    }
+
+    /// Adds a rule to every record.
+    pub fn rule(mut self, rule: Rule) -> Self {
+        self.options.rules.push(rule);
+        self
+    }
+
+    /// Reads subfolders too.
+    pub fn recursive(mut self) -> Self {
+        self.options.recursive = true;
+        self
+    }
+
+    /// Every record in order, malformed ones too, read on the calling thread. An error is the last item.
+    pub fn records(&self) -> Result<impl Iterator<Item = Result<Record>> + use<>> {
+        let mut cursor = Some(Cursor::new(self.reader(self.options.clone())?));
+        Ok(std::iter::from_fn(move || {
+            let next = cursor
+                .as_mut()?
+                .next(None)
+                .map(|next| next.map(|(piece, index)| Record::copy_of(piece, index)));
+            if !matches!(next, Ok(Some(_))) {
+                cursor = None;
+            }
+            next.transpose()
+        }))
+    }
+
+    fn reader(&self, options: ReadOptions) -> Result<Reader> {
+        let inputs = vec![Input::Path(self.path.clone())];
+        match &self.solutions {
+            Some(path) => Reader::with_solutions(inputs, Input::Path(path.clone()), options),
+            None => Reader::new(inputs, options),
+        }
+    }
+
+    fn reader_for(&self, engine: &Engine) -> Result<Reader> {
+        self.reader(ReadOptions { level: engine.level, ..self.options.clone() })
+    }
+}
+
+impl Engine {
+    /// Checks every record on all threads. `sink` gets those that fail, in input order, and may stop the job.
+    pub fn check_dataset(
+        &self,
+        dataset: &Dataset,
+        expect: Expect,
+        mut sink: impl FnMut(CheckedRecord<'_>) -> ControlFlow<()> + Send,
+    ) -> Result<Summary> {
+        let job = CheckJob::prepare(dataset.reader_for(self)?, expect)?;
+        job.run(self.call(&Cancel::default()), false, &Unobserved, |record| Ok(sink(record)))
+    }
+
+    /// Finds the records that fail [`Expect::Unique`], repeat an earlier one up to symmetry, or are in
+    /// `against` too. `sink` gets them in input order, and may stop the job.
+    pub fn audit(
+        &self,
+        dataset: &Dataset,
+        against: Option<&Dataset>,
+        mut sink: impl FnMut(Finding<'_>) -> ControlFlow<()> + Send,
+    ) -> Result<AuditSummary> {
+        let against = match against {
+            Some(other) => {
+                Some(other.reader(other.options.for_comparing(other.options.puzzle_column.clone()))?)
+            }
+            None => None,
+        };
+        let job = AuditJob { reader: dataset.reader_for(self)?, against, grades_difficulty: false };
+        let findings = |finding: Finding<'_>| if finding.is_clean() { GO_ON } else { Ok(sink(finding)) };
+        job.run(self.call(&Cancel::default()), &Unobserved, |_, _| Ok(()), findings)
+    }
+
+    /// Grades one answer for each puzzle of `truth`, paired by position.
+    pub fn score(&self, truth: &Dataset, answers: &Dataset) -> Result<Score> {
+        let options = answers.options.for_answers(answers.options.solution_column.clone());
+        let job = ScoreJob { truth: truth.reader_for(self)?, answers: answers.reader(options)? };
+        job.run(self.call(&Cancel::default()), &Unobserved, |_| Ok(()))
+    }
+}

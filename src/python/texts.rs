@@ -1,0 +1,68 @@
+//! Columns of texts, to flat cells and back.
+
+use numpy::{IntoPyArray, PyReadonlyArray1};
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
+
+use super::MALFORMED_CELL;
+use super::inputs::{Boxes, Cells, to_boxes, to_shape};
+use super::interrupt::exception;
+use crate::error::Result;
+use crate::formats::{Entry, ReadOptions, TextReader};
+use crate::model::{Grid, Grids, Shape};
+
+/// The texts of a column that are more than their cells: they have pencil marks, rules or a solution. Each has
+/// its index. Their cells are marked as malformed, so that nothing can judge them as bare grids.
+#[pyclass(frozen, module = "ninefold._native")]
+pub(super) struct RichEntries(pub Vec<(usize, Entry)>);
+
+/// Shape and symbols are decided once, from the first texts. Among `solutions`, an empty text is all blanks.
+fn decode_texts(
+    texts: &[Option<&str>],
+    options: &ReadOptions,
+    solutions: bool,
+) -> Result<(Shape, Vec<u8>, RichEntries)> {
+    let reader = TextReader::new(texts.iter().flatten().copied(), options)?;
+    let size = reader.shape().cell_count();
+    let mut cells = Vec::with_capacity(texts.len() * size);
+    let mut rich = Vec::new();
+    let mut grid = Vec::new();
+    for (index, text) in texts.iter().enumerate() {
+        match text {
+            Some(text) if solutions && text.trim().is_empty() => cells.resize(cells.len() + size, 0),
+            Some(text) if reader.read_bare(text, &mut grid) => cells.extend_from_slice(&grid),
+            Some(text) => match reader.read_other(text)? {
+                Some(entry) if entry.is_bare_grid() => cells.extend_from_slice(entry.puzzle.cells()),
+                Some(entry) => rich.push((index, entry)),
+                None => {}
+            },
+            None => {}
+        }
+        cells.resize((index + 1) * size, MALFORMED_CELL);
+    }
+    Ok((reader.shape(), cells, RichEntries(rich)))
+}
+
+#[pyfunction]
+pub(super) fn decode(
+    py: Python<'_>,
+    texts: Vec<Option<PyBackedStr>>,
+    boxes: Option<Boxes>,
+    symbols: Option<String>,
+    offset: Option<i16>,
+    solutions: bool,
+) -> PyResult<(Boxes, Cells<'_>, RichEntries)> {
+    let texts: Vec<Option<&str>> = texts.iter().map(|text| text.as_deref()).collect();
+    let options =
+        ReadOptions { boxes: boxes.map(to_shape).transpose()?, symbols, offset, ..ReadOptions::default() };
+    let (shape, cells, rich) = py.detach(|| decode_texts(&texts, &options, solutions)).map_err(exception)?;
+    Ok((to_boxes(shape), cells.into_pyarray(py), rich))
+}
+
+/// Each grid as `--to line` writes it, or `None` if it is malformed.
+#[pyfunction]
+pub(super) fn lines(boxes: Boxes, cells: PyReadonlyArray1<'_, u8>) -> PyResult<Vec<Option<String>>> {
+    let shape = to_shape(boxes)?;
+    let line = |grid: &[u8]| Grids::checked(shape, grid).ok().map(|_| Grid::trusted(shape, grid).to_string());
+    Ok(cells.as_slice()?.chunks(shape.cell_count()).map(line).collect())
+}

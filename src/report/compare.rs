@@ -1,0 +1,176 @@
+//! The results of a race as tables, data, a chart and a page.
+
+use serde_json::{Map, Value, json};
+
+use super::Table;
+use super::chart::{self, Svg, Time};
+use super::page::Page;
+use super::trace::microseconds;
+use crate::compare::{Entrant, Results, Sweep, Timing, nanoseconds, series, three_digits};
+use crate::error::Result;
+use crate::words::{counted, grouped};
+
+pub(crate) const PREFIX_NOTE: &str = "* timed on a prefix of the grids, as it is slow.";
+
+/// The fields of a line of JSON or a row of CSV.
+pub(crate) fn fields(timing: &Timing) -> Map<String, Value> {
+    let setup = &timing.setup;
+    let rounded = |number: f64| (number * 1e3).round() / 1e3;
+    let fields = json!({
+        "type": "timing",
+        "sweep": setup.sweep.name(),
+        "strategy": setup.entrant.name(),
+        "early_exit": setup.early_exit,
+        "threads": timing.threads,
+        "size": timing.side,
+        "batch": setup.batch.unwrap_or(timing.grids),
+        "grids": timing.grids,
+        "prefix": timing.is_prefix(),
+        "invalid": timing.invalid,
+        "runs": timing.runs,
+        "ns_per_grid": rounded(timing.time.median),
+        "ns_low": rounded(timing.time.low),
+        "ns_high": rounded(timing.time.high),
+        "confidence": rounded(timing.time.confidence),
+        "ratio": timing.ratio(),
+        "differs_from_sequential": timing.time.differs_from(&timing.baseline),
+        "cpu_ns_per_grid": timing.cpu.map(rounded),
+        "switches_per_grid": timing.switches,
+    });
+    fields.as_object().cloned().unwrap_or_default()
+}
+
+fn starred(text: String, timing: &Timing) -> String {
+    if timing.is_prefix() { text + "*" } else { text }
+}
+
+fn ratio(timing: &Timing) -> String {
+    let alike = timing.time.confidence >= 0.95
+        && !timing.setup.is_baseline()
+        && !timing.time.differs_from(&timing.baseline);
+    format!("{}{}×", if alike { "≈" } else { "" }, three_digits(timing.ratio()))
+}
+
+pub(crate) fn race_title(results: &Results) -> String {
+    let first = &results.timings[0];
+    let (grids, invalid) = (
+        counted(first.available as u64, if results.built_in { "built-in grid" } else { "grid" }),
+        grouped(first.invalid as u64),
+    );
+    format!("Checking {grids} of side {}, {invalid} of them invalid", first.side)
+}
+
+pub(crate) fn race_table(results: &Results) -> Table {
+    let row = |timing: &Timing| {
+        vec![
+            starred(timing.setup.label(), timing),
+            timing.threads.to_string(),
+            nanoseconds(timing.time.median),
+            format!("{} – {}", nanoseconds(timing.time.low), nanoseconds(timing.time.high)),
+            ratio(timing),
+            timing.cpu.map_or("–".to_owned(), nanoseconds),
+            timing.switches.map_or("–".to_owned(), three_digits),
+        ]
+    };
+    let headings = ["strategy", "threads", "per grid", "interval", "ratio", "CPU", "switches"];
+    Table {
+        headings: headings.map(String::from).into(),
+        rows: results.of(Sweep::Race).into_iter().map(row).collect(),
+    }
+}
+
+/// The sweeps that were run, each with its ratios to sequential.
+pub(crate) fn sweep_tables(results: &Results) -> Vec<(Sweep, Table)> {
+    let table = |&sweep: &Sweep| {
+        let series = series(results.of(sweep));
+        let points = series.first()?.1.iter().map(|timing| grouped(timing.setup.point as u64));
+        let cell = |timing: &&Timing| {
+            starred(
+                if timing.setup.is_baseline() { nanoseconds(timing.time.median) } else { ratio(timing) },
+                timing,
+            )
+        };
+        let rows = series
+            .iter()
+            .map(|(name, timings)| [name.clone()].into_iter().chain(timings.iter().map(cell)).collect());
+        Some((
+            sweep,
+            Table {
+                headings: [sweep.axis().to_owned()].into_iter().chain(points).collect(),
+                rows: rows.collect(),
+            },
+        ))
+    };
+    Sweep::ALL[1..].iter().filter_map(table).collect()
+}
+
+pub(crate) const LEGEND: &str = "A ratio is the time as a multiple of sequential, so below 1 is faster; \
+    ≈ marks one that cannot be told apart from it. CPU time and context switches are per grid.";
+
+fn time(timing: &Timing) -> Time {
+    Time { low: timing.time.low, median: timing.time.median, high: timing.time.high }
+}
+
+pub(crate) fn chart(results: &Results) -> Result<Svg> {
+    let row = |timing: &Timing| {
+        let (name, kernel) = (timing.setup.label(), timing.setup.entrant.kernel);
+        let colour = if timing.setup.is_baseline() { 0 } else { 1 + usize::from(kernel) };
+        let remark = format!("{}, {}", nanoseconds(timing.time.median), ratio(timing));
+        (
+            starred(name, timing),
+            time(timing),
+            colour,
+            if kernel { remark + " (vector kernel)" } else { remark },
+        )
+    };
+    let mut timings = results.of(Sweep::Race);
+    timings.sort_by(|a, b| a.time.median.total_cmp(&b.time.median));
+    let axis = "time per grid (log scale): median, interval and ratio to sequential; * timed on a prefix";
+    chart::dots(&race_title(results), axis, &timings.into_iter().map(row).collect::<Vec<_>>())
+}
+
+pub(crate) fn page(results: &Results) -> Result<String> {
+    const MOST_THREADS_DRAWN: usize = 75;
+    let mut page = Page::new("Thread strategies for checking Sudoku grids");
+    page.paragraph(&results.machine).heading("Conclusions").list(&results.conclusions);
+    page.heading(Sweep::Race.title())
+        .chart(&chart(results)?)
+        .table(&race_table(results))
+        .paragraph(LEGEND)
+        .paragraph(PREFIX_NOTE);
+    for (sweep, table) in sweep_tables(results) {
+        let timings = results.of(sweep);
+        let title = if sweep == Sweep::Side {
+            sweep.title().to_owned()
+        } else {
+            format!("{} (side {})", sweep.title(), timings[0].side)
+        };
+        let times = |(name, timings): (String, Vec<&Timing>)| {
+            let setup = timings[0].setup;
+            let number = Entrant::all().iter().position(|entrant| *entrant == setup.entrant).unwrap_or(0);
+            chart::Series {
+                name,
+                colour: number,
+                dashed: setup.early_exit,
+                times: timings.into_iter().map(time).collect(),
+            }
+        };
+        let series: Vec<_> = series(timings).into_iter().map(times).collect();
+        page.heading(sweep.title())
+            .chart(&chart::lines(&title, sweep.axis(), &table.headings[1..], &series)?)
+            .table(&table);
+        page.paragraph(sweep.remark());
+    }
+    let spans = results.timeline.iter().take(MOST_THREADS_DRAWN);
+    let rows: Vec<_> = spans
+        .map(|span| (span.name.clone(), [span.started, span.finished, span.reported].map(microseconds)))
+        .collect();
+    let title = format!("{} of the {} workers on one grid", rows.len(), results.timeline.len());
+    page.heading("The workers at work").chart(&chart::timeline(
+        title.trim_start_matches(&format!("{} of the ", results.timeline.len())),
+        &rows,
+    )?);
+    page.paragraph("A bar is a worker's check, widened where it would be too thin to see. A ring is the moment when the collector takes its report.");
+    page.heading("Method").paragraph(&results.method);
+    Ok(page.finish())
+}

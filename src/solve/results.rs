@@ -1,0 +1,90 @@
+//! What the solvers look for, and where they write what they find.
+
+use std::time::Duration;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Goal {
+    /// Stop at this many solutions.
+    pub limit: u64,
+    /// Store this many of them.
+    pub keep: usize,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct SolutionCount {
+    found: u64,
+    timed_out: bool,
+}
+
+/// The results for a batch of puzzles.
+#[derive(Debug)]
+pub(crate) struct SearchResults {
+    goal: Goal,
+    cell_count: usize,
+    counts: Vec<SolutionCount>,
+    /// Room for `goal.keep` solutions of each puzzle.
+    solutions: Vec<u8>,
+    /// The puzzles that wait for clause learning, each with the time that it has left.
+    stalled: Vec<(usize, Duration)>,
+}
+
+impl SearchResults {
+    /// Counting by clause learning costs a clause for each solution, so it is kept for few of them.
+    const MOST_SOLUTIONS_BY_SAT: u64 = 1000;
+
+    pub(super) fn new(puzzle_count: usize, cell_count: usize, goal: Goal) -> Self {
+        Self {
+            goal,
+            cell_count,
+            counts: vec![SolutionCount::default(); puzzle_count],
+            solutions: vec![0; puzzle_count * goal.keep * cell_count],
+            stalled: Vec::new(),
+        }
+    }
+
+    /// The number of solutions up to the limit, or `None` if the budget ran out first.
+    pub fn count(&self, index: usize) -> Option<u64> {
+        let count = self.counts[index];
+        (!count.timed_out).then_some(count.found)
+    }
+
+    /// The `nth` stored solution of a puzzle, from 0.
+    pub fn solution(&self, index: usize, nth: usize) -> Option<&[u8]> {
+        if nth >= self.goal.keep || nth as u64 >= self.count(index)? {
+            return None;
+        }
+        let start = (index * self.goal.keep + nth) * self.cell_count;
+        Some(&self.solutions[start..start + self.cell_count])
+    }
+
+    /// Counts one more solution, which `write` fills in if it is to be kept. Returns whether the limit is reached.
+    #[inline(always)]
+    pub(super) fn add_solution(&mut self, index: usize, write: impl FnOnce(&mut [u8])) -> bool {
+        let found = &mut self.counts[index].found;
+        if *found < self.goal.keep as u64 {
+            let start = (index * self.goal.keep + *found as usize) * self.cell_count;
+            write(&mut self.solutions[start..start + self.cell_count]);
+        }
+        *found += 1;
+        *found >= self.goal.limit
+    }
+
+    pub(super) fn time_out(&mut self, index: usize) {
+        self.counts[index].timed_out = true;
+    }
+
+    /// Hands a slow puzzle to clause learning, unless it is slow because it has many solutions to count.
+    /// Returns whether it did.
+    pub(super) fn hand_over(&mut self, index: usize, time_left: Duration) -> bool {
+        if self.goal.limit > Self::MOST_SOLUTIONS_BY_SAT && self.counts[index].found > 0 {
+            return false;
+        }
+        self.counts[index].found = 0;
+        self.stalled.push((index, time_left));
+        true
+    }
+
+    pub(super) fn take_stalled(&mut self) -> Vec<(usize, Duration)> {
+        std::mem::take(&mut self.stalled)
+    }
+}
