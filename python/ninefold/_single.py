@@ -125,9 +125,15 @@ def check(
     `timeout` is the search budget in seconds.
     """
     claim = None if solution is None else _text(solution)
-    return Result(job(1, timeout).check_one(_text(grid), claim, _native.boxes_of(None, box), rule_text(rules), expect))
+    return Result(
+        job(1, timeout).check_one(_text(grid), claim, _native.boxes_of(None, box), rule_text(rules), expect)
+    )
 
 
-def solve(grid: Any, unique: bool = False, *, box: str | None = None, rules: Rules = None, timeout: float = TIMEOUT) -> Result:
+def solve(
+    grid: Any, unique: bool = False, *, box: str | None = None, rules: Rules = None, timeout: float = TIMEOUT
+) -> Result:
     """Solve one puzzle. With `unique`, one that has several solutions is "ambiguous" and gets none."""
-    return Result(job(1, timeout).solve_one(_text(grid), _native.boxes_of(None, box), rule_text(rules), unique))
+    return Result(
+        job(1, timeout).solve_one(_text(grid), _native.boxes_of(None, box), rule_text(rules), unique)
+    )

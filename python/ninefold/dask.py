@@ -139,13 +139,23 @@ def _open(data: Any, reading: Reading) -> tuple[Any, _Layout]:
         return data, _detect(data, reading)
     path = Path(data)
     files, meta = _files(path, reading.recursive), _empty(_FILE_COLUMNS)
-    return dd.from_map(_read_file, files, meta=meta, in_folder=path.is_dir(), reading=replace(reading, rules="")), _FileLayout(reading.rules)
+    return dd.from_map(
+        _read_file, files, meta=meta, in_folder=path.is_dir(), reading=replace(reading, rules="")
+    ), _FileLayout(reading.rules)
 
 
-def _reading(puzzle: str, size: int | None, box: str | None, offset: int | None, recursive: bool, rules: Rules) -> Reading:
+def _reading(
+    puzzle: str, size: int | None, box: str | None, offset: int | None, recursive: bool, rules: Rules
+) -> Reading:
     # The default name leaves the column to detection, which prefers that name anyway.
     column = None if puzzle == "puzzle" else str(puzzle)
-    return Reading(boxes=boxes_of(size, box), puzzle_column=column, offset=offset, recursive=recursive, rules=rule_text(rules))
+    return Reading(
+        boxes=boxes_of(size, box),
+        puzzle_column=column,
+        offset=offset,
+        recursive=recursive,
+        rules=rule_text(rules),
+    )
 
 
 def _with_columns(part: Any, **columns: Any) -> Any:

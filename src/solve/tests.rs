@@ -138,9 +138,14 @@ fn sparse_grids_do_not_hang() {
 }
 
 /// Seven cells of the last row have only six digits among them, which no single or locked candidate shows.
+/// The top band has fewer candidates, so a search goes through its ten million fillings first.
 fn pigeonhole() -> Vec<Mask> {
     let mut masks = vec![0x1ff; 81];
-    masks[72..79].fill(0x3f);
+    for position in 0..27 {
+        let (row, in_box) = (position / 9, position % 9 / 3);
+        masks[position] = 0b111 << (3 * ((row + in_box) % 3));
+    }
+    masks[73..80].fill(0x3f);
     masks
 }
 
