@@ -3,7 +3,7 @@
 mod support;
 
 use criterion::{Criterion, Throughput};
-use ninefold::{Engine, Expect};
+use ninefold::{Engine, Expect, Generator, Rules, Shape};
 
 fn each_level<T>(criterion: &mut Criterion, name: &str, grids: usize, work: impl Fn(&Engine) -> T) {
     let mut group = criterion.benchmark_group(name);
@@ -26,5 +26,11 @@ fn main() {
     });
     each_level(criterion, "prove unique", 256, |engine| engine.check_batch(&few, Expect::Unique));
     each_level(criterion, "solve one", 1, |engine| engine.solve(&lone, Expect::Unique));
+    let large = Engine::default()
+        .generate(&Generator::new(&Rules::classic(Shape::new(16).unwrap())).seed(1), 4)
+        .unwrap();
+    each_level(criterion, "prove 16x16 unique", large.len(), |engine| {
+        large.iter().map(|(puzzle, _)| engine.solve(puzzle, Expect::Unique)).collect::<Vec<_>>()
+    });
     criterion.final_summary();
 }

@@ -40,5 +40,5 @@ pub fn complete_grids(count: usize) -> Batch {
 /// A one-thread engine for each instruction set that this processor has.
 pub fn engines() -> impl Iterator<Item = (Simd, Engine)> {
     let engine = |simd| Some((simd, Engine::builder().simd(simd).threads(1).build().ok()?));
-    [Simd::Scalar, Simd::Sse42, Simd::Avx2, Simd::Neon].into_iter().filter_map(engine)
+    [Simd::Scalar, Simd::Sse42, Simd::Avx2, Simd::Avx512, Simd::Neon].into_iter().filter_map(engine)
 }

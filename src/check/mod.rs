@@ -22,14 +22,14 @@ pub use verdict::Verdict;
 pub(crate) use verdict::{Verdicts, mismatches};
 pub use violation::Violation;
 
-use crate::kernel::Kernel;
+use crate::kernel::{Kernel, with_box};
 use crate::model::{Grids, Puzzles, Rules, digit_mask};
 use crate::simd::{Level, vectorized};
 
 /// Checks every house of every grid on this thread, with the fastest code that the rules allow.
 pub(crate) fn scan_houses(level: Level, rules: &Rules, grids: Grids<'_>) -> Report {
     match Kernel::pick(rules, level) {
-        Kernel::Vector(level) => vector::scan_houses(level, rules, grids),
+        Kernel::Vector(level) => vector::scan_houses(level, grids),
         Kernel::Classic | Kernel::General => Report::house_by_house(rules, grids),
     }
 }
@@ -52,7 +52,9 @@ pub(crate) fn keeps_givens(level: Level, puzzles: Puzzles<'_>, solutions: Grids<
         return pairs.map(|(masks, solution)| masks.iter().zip(solution).all(is_allowed)).collect();
     }
     if let Kernel::Vector(level) = Kernel::pick(puzzles.rules, level) {
-        return vectorized!(level, simd => vector::keeps_clues(simd, puzzles.grids.cells, solutions.cells));
+        return with_box!(puzzles.shape(), HEIGHT, WIDTH => {
+            vectorized!(level, simd => vector::keeps_clues(simd, (HEIGHT * WIDTH).pow(2), puzzles.grids.cells, solutions.cells))
+        });
     }
     let is_kept = |(&clue, &digit): (&u8, &u8)| clue == 0 || clue == digit;
     let pairs = puzzles.grids.iter().zip(solutions.iter());

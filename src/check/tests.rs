@@ -1,3 +1,4 @@
+use fearless_simd::u8x64;
 use proptest::prelude::*;
 
 use super::*;
@@ -10,6 +11,11 @@ fn assert_levels_agree(shape: Shape, cells: &[u8]) {
     let reference = Report::house_by_house(rules, grids);
     for level in Level::available() {
         assert_eq!(scan_houses(level, rules, grids), reference, "{level:?}");
+        if let (Kernel::Vector(level), Shape::CLASSIC) = (Kernel::pick(rules, level), shape) {
+            let in_64_lanes =
+                vectorized!(level, simd => vector::scan_groups::<_, u8x64<_>, 3, 3>(simd, grids));
+            assert_eq!(in_64_lanes, reference, "{level:?}");
+        }
     }
 }
 

@@ -1,6 +1,6 @@
-//! Checks 32 classic grids at once, one in each byte lane.
+//! Checks many classic grids at once, one in each byte lane of a vector.
 //!
-//! The grids are transposed, so that a vector holds one cell of all 32:
+//! The grids are transposed, so that a vector holds one cell of all of them:
 //!
 //! ```text
 //!     in memory                          in vectors
@@ -10,43 +10,68 @@
 //!     grid 31: z0 z1 z2 … z80            cells[80]:  a80 b80 … z80
 //! ```
 //!
-//! A unit is then nine vectors, and the rules need no shuffles. This code only ever says "fine". Any other
-//! grid goes to the plain check, which finds out where the repeat is.
+//! A unit is then a few vectors, and the rules need no shuffles. This code only ever says "fine". Any other
+//! grid goes to the check of one grid, which finds out where the repeat is.
+//!
+//! `HEIGHT` and `WIDTH` are those of a box.
 
-use fearless_simd::{prelude::*, u8x16, u8x32};
+#![expect(clippy::needless_range_loop, reason = "the indices are places in the grid")]
 
-use super::{Flags, Report};
-use crate::model::{Grids, Rules};
-use crate::simd::{Level, ones, vectorized};
+use fearless_simd::{prelude::*, u8x16};
 
-const LANES: usize = 32;
-const GROUP_BYTES: usize = LANES * 81;
+use super::{Breach, Flags, Report};
+use crate::kernel::with_box;
+use crate::model::Grids;
+use crate::simd::{Blocks, Level, ones, transpose_blocks, vectorized};
 
-/// The same report as [`Report::house_by_house`], for classic 9×9 rules.
-pub(super) fn scan_houses(level: Level, rules: &Rules, grids: Grids<'_>) -> Report {
-    if let Ok(only_grid) = grids.cells.try_into()
-        && let Some(flags) = flags_if_fine(only_grid)
-    {
-        return Report { flags: vec![flags], breaches: Vec::new() };
-    }
-    vectorized!(level, simd => scan_groups(simd, rules, grids))
+/// A vector of digits, one for each lane.
+pub(super) trait DigitVector<S: Simd>:
+    Blocks<S, Element = u8, Block = u8x16<S>, ByteVector = Self>
+{
 }
 
-/// For one grid, which does not pay for a transposition. Each digit gets a word with a bit for each unit
-/// that it stands in:
+impl<S: Simd, V: Blocks<S, Element = u8, Block = u8x16<S>, ByteVector = V>> DigitVector<S> for V {}
+
+/// With fewer grids, a transposition does not pay.
+const FEWEST_FOR_LANES: usize = 4;
+const MOST_LANES: usize = 64;
+
+/// The same report as [`Report::house_by_house`], for the classic rules.
+pub(super) fn scan_houses(level: Level, grids: Grids<'_>) -> Report {
+    with_box!(grids.shape, HEIGHT, WIDTH => {
+        if grids.len() >= FEWEST_FOR_LANES {
+            return vectorized!(level, simd => scan_at_full_width::<_, HEIGHT, WIDTH>(simd, grids));
+        }
+        let mut report = Report::clean(grids.len());
+        for (index, grid) in grids.iter().enumerate() {
+            check_one::<HEIGHT, WIDTH>(grid, index, &mut report);
+        }
+        report
+    })
+}
+
+#[inline(always)]
+fn scan_at_full_width<S: Simd<u8s: DigitVector<S>>, const HEIGHT: usize, const WIDTH: usize>(
+    simd: S,
+    grids: Grids<'_>,
+) -> Report {
+    scan_groups::<S, S::u8s, HEIGHT, WIDTH>(simd, grids)
+}
+
+/// Each digit gets a word with a bit for each unit that it stands in. For side 9:
 ///
 /// ```text
 ///     bit   26 … 18   17 … 9    8 … 0
 ///            boxes    columns   rows
 /// ```
-fn flags_if_fine(grid: &[u8; 81]) -> Option<Flags> {
-    const UNITS_OF: [u32; 81] = {
-        let mut units = [0; 81];
+fn check_one<const HEIGHT: usize, const WIDTH: usize>(grid: &[u8], index: usize, report: &mut Report) {
+    let units_of = &const {
+        let (mut units, side) = ([0u32; 81], HEIGHT * WIDTH);
         let mut position = 0;
-        while position < 81 {
-            let (row, column) = (position / 9, position % 9);
-            let in_box = row / 3 * 3 + column / 3;
-            units[position] = 1 << row | 1 << (9 + column) | 1 << (18 + in_box);
+        while position < side * side {
+            let (row, column) = (position / side, position % side);
+            let in_box = row / HEIGHT * HEIGHT + column / WIDTH;
+            units[position] = 1 << row | 1 << (side + column) | 1 << (2 * side + in_box);
             position += 1;
         }
         units
@@ -63,25 +88,33 @@ fn flags_if_fine(grid: &[u8; 81]) -> Option<Flags> {
     for &position in &clue_positions[..clue_count] {
         let position = usize::from(position);
         let units = &mut units_with_digit[usize::from(grid[position]) % 16];
-        units_with_repeat |= *units & UNITS_OF[position];
-        *units |= UNITS_OF[position];
+        units_with_repeat |= *units & units_of[position];
+        *units |= units_of[position];
     }
-    (units_with_repeat == 0).then_some(Flags::new(clue_count < 81, false))
+    report.flags[index] = Flags::new(clue_count < grid.len(), units_with_repeat != 0);
+    for unit in ones(units_with_repeat) {
+        report.breaches.push(Breach { grid: index, house: Some(unit as u16) });
+    }
 }
 
-/// For each pair, whether every clue of the puzzle stands in the solution.
+/// For each pair of grids, whether every clue of the puzzle stands in the solution.
 #[inline(always)]
-pub(super) fn keeps_clues<S: Simd>(simd: S, puzzles: &[u8], solutions: &[u8]) -> Vec<bool> {
-    let puzzles = puzzles.as_chunks::<81>().0;
-    let solutions = solutions.as_chunks::<81>().0;
-    let zero = u8x32::splat(simd, 0);
-    let mut kept = vec![false; puzzles.len()];
-    for ((kept, puzzle), solution) in kept.iter_mut().zip(puzzles).zip(solutions) {
+pub(super) fn keeps_clues<S: Simd>(
+    simd: S,
+    cell_count: usize,
+    puzzles: &[u8],
+    solutions: &[u8],
+) -> Vec<bool> {
+    let zero = u8x16::splat(simd, 0);
+    let mut kept = vec![false; puzzles.len() / cell_count];
+    let pairs = puzzles.chunks_exact(cell_count).zip(solutions.chunks_exact(cell_count));
+    for (kept, (puzzle, solution)) in kept.iter_mut().zip(pairs) {
         let mut changed = zero;
-        // The last vector overlaps the one before it.
-        for start in [0, 32, 81 - 32] {
-            let clues = u8x32::from_slice(simd, &puzzle[start..start + 32]);
-            let digits = u8x32::from_slice(simd, &solution[start..start + 32]);
+        for block in 0..cell_count.div_ceil(16) {
+            // The last vector overlaps the one before it.
+            let start = (16 * block).min(cell_count - 16);
+            let clues = u8x16::from_slice(simd, &puzzle[start..start + 16]);
+            let digits = u8x16::from_slice(simd, &solution[start..start + 16]);
             // This is 0 where the puzzle is blank, and where the two are equal.
             changed |= clues.min(clues ^ digits);
         }
@@ -91,33 +124,41 @@ pub(super) fn keeps_clues<S: Simd>(simd: S, puzzles: &[u8], solutions: &[u8]) ->
 }
 
 #[inline(always)]
-fn scan_groups<S: Simd>(simd: S, rules: &Rules, grids: Grids<'_>) -> Report {
+pub(super) fn scan_groups<S: Simd, V: DigitVector<S>, const HEIGHT: usize, const WIDTH: usize>(
+    simd: S,
+    grids: Grids<'_>,
+) -> Report {
+    let cell_count = (HEIGHT * WIDTH).pow(2);
+    let group_bytes = V::LEN * cell_count;
     let mut report = Report::clean(grids.len());
-    let mut cells = [u8x32::splat(simd, 0); 81];
-    let mut padded = [0; GROUP_BYTES];
-    for (number, group) in grids.cells.chunks(GROUP_BYTES).enumerate() {
-        let first = number * LANES;
-        let count = group.len() / 81;
-        let whole_group: &[u8; GROUP_BYTES] = match group.try_into() {
-            Ok(whole) => whole,
-            Err(_) => {
-                padded[..group.len()].copy_from_slice(group);
-                &padded
-            }
-        };
+    let mut cells = [V::splat(simd, 0); 81];
+    let mut padded = [0; MOST_LANES * 81];
+    for (number, mut group) in grids.cells.chunks(group_bytes).enumerate() {
+        let first = number * V::LEN;
+        let count = group.len() / cell_count;
+        if count < V::LEN {
+            padded[..group.len()].copy_from_slice(group);
+            group = &padded;
+        }
         // These three have a bit for each lane.
-        let in_use = u32::MAX >> (LANES - count);
-        let with_blank = transpose(simd, whole_group, &mut cells) & in_use;
-        let fine =
-            if with_blank == 0 { complete_and_fine(simd, &cells) } else { free_of_repeats(simd, &cells) };
+        let in_use = u64::MAX >> (MOST_LANES - count);
+        let with_blank = transpose(simd, &group[..group_bytes], &mut cells[..cell_count]) & in_use;
+        let fine = if with_blank == 0 && cell_count == 81 {
+            complete_and_fine(simd, &cells)
+        } else {
+            free_of_repeats::<S, V, HEIGHT, WIDTH>(simd, &cells)
+        };
 
         if with_blank != 0 {
             for (lane, flags) in report.flags[first..first + count].iter_mut().enumerate() {
                 *flags = Flags::new(with_blank >> lane & 1 == 1, false);
             }
         }
-        for lane in ones(in_use & !fine) {
-            report.check_houses(rules, first + lane, grids.get(first + lane));
+        let mut suspects = in_use & !fine;
+        while suspects != 0 {
+            let index = first + suspects.trailing_zeros() as usize;
+            check_one::<HEIGHT, WIDTH>(grids.get(index), index, &mut report);
+            suspects &= suspects - 1;
         }
     }
     report
@@ -125,40 +166,40 @@ fn scan_groups<S: Simd>(simd: S, rules: &Rules, grids: Grids<'_>) -> Report {
 
 /// Fills `cells` so that lane `g` of `cells[c]` is cell `c` of grid `g`. Returns the lanes with a blank.
 #[inline(always)]
-fn transpose<S: Simd>(simd: S, group: &[u8; GROUP_BYTES], cells: &mut [u8x32<S>; 81]) -> u32 {
-    cells[80] = transpose_sixteen(simd, group, 65)[15];
-    let mut least = cells[80];
-    for block in 0..5 {
-        let columns = transpose_sixteen(simd, group, 16 * block);
+fn transpose<S: Simd, V: DigitVector<S>>(simd: S, group: &[u8], cells: &mut [V]) -> u64 {
+    let cell_count = cells.len();
+    let mut least = V::splat(simd, u8::MAX);
+    for block in 0..cell_count / 16 {
+        let columns = transpose_sixteen::<S, V>(simd, group, cell_count, 16 * block);
         for i in 0..16 {
             cells[16 * block + i] = columns[i];
             least = least.min(columns[i]);
         }
     }
-    least.simd_eq(u8x32::splat(simd, 0)).to_bitmask() as u32
+    let last_columns = transpose_sixteen::<S, V>(simd, group, cell_count, cell_count - 16);
+    for i in 16 - cell_count % 16..16 {
+        cells[cell_count - 16 + i] = last_columns[i];
+        least = least.min(last_columns[i]);
+    }
+    least.simd_eq(V::splat(simd, 0)).to_bitmask()
 }
 
-/// Sixteen cells from `at` on. Each half of a vector is its own 16×16 transposition.
+/// Sixteen cells from `at` on. Each block of a vector is its own 16×16 transposition.
 #[inline(always)]
-fn transpose_sixteen<S: Simd>(simd: S, group: &[u8; GROUP_BYTES], at: usize) -> [u8x32<S>; 16] {
-    let mut rows = [u8x32::splat(simd, 0); 16];
-    for (grid, row) in rows.iter_mut().enumerate() {
-        let low = u8x16::from_slice(simd, &group[81 * grid + at..][..16]);
-        *row = low.combine(u8x16::from_slice(simd, &group[81 * (grid + 16) + at..][..16]));
+fn transpose_sixteen<S: Simd, V: DigitVector<S>>(
+    simd: S,
+    group: &[u8],
+    cell_count: usize,
+    at: usize,
+) -> [V; 16] {
+    let mut rows = [V::splat(simd, 0); 16];
+    for grid in 0..16 {
+        rows[grid] = V::from_blocks(
+            #[inline(always)]
+            |block| u8x16::from_slice(simd, &group[cell_count * (16 * block + grid) + at..][..16]),
+        );
     }
-    riffle(riffle(riffle(riffle(rows))))
-}
-
-/// Interleaves the first eight rows with the last eight, bytewise. Four of these transpose.
-#[inline(always)]
-fn riffle<S: Simd>(rows: [u8x32<S>; 16]) -> [u8x32<S>; 16] {
-    let mut mixed = rows;
-    for i in 0..8 {
-        let ((a_low, a_high), (b_low, b_high)) = (rows[i].split(), rows[i + 8].split());
-        mixed[2 * i] = a_low.zip_low(b_low).combine(a_high.zip_low(b_high));
-        mixed[2 * i + 1] = a_low.zip_high(b_low).combine(a_high.zip_high(b_high));
-    }
-    mixed
+    transpose_blocks(rows)
 }
 
 /// A table for a byte shuffle, which turns each digit into a bit:
@@ -167,17 +208,15 @@ fn riffle<S: Simd>(rows: [u8x32<S>; 16]) -> [u8x32<S>; 16] {
 ///     digit   0   1   2   3   4    5    6    7    8     9
 ///     byte    0   1   2   4   8   16   32   64  128     0
 /// ```
-#[inline(always)]
-fn low_digit_bits<S: Simd>(simd: S) -> u8x32<S> {
-    let table = u8x16::from_slice(simd, &[0, 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0]);
-    table.combine(table)
-}
+const LOW_DIGIT_BITS: [u8; 16] = [0, 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0];
+const NINE_BIT: [u8; 16] = [0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0];
 
-/// For grids without a blank. Nine cells hold every digit exactly when their bits XOR to 0xFF: the
+/// For 9×9 grids without a blank. Nine cells hold every digit exactly when their bits XOR to 0xFF: the
 /// eight low digits each appear an odd number of times, which leaves one cell, and that can only be the 9.
 #[inline(always)]
-fn complete_and_fine<S: Simd>(simd: S, cells: &[u8x32<S>; 81]) -> u32 {
-    let (bit_of, zero) = (low_digit_bits(simd), u8x32::splat(simd, 0));
+fn complete_and_fine<S: Simd, V: DigitVector<S>>(simd: S, cells: &[V; 81]) -> u64 {
+    let bit_of = V::block_splat(u8x16::from_slice(simd, &LOW_DIGIT_BITS));
+    let zero = V::splat(simd, 0);
     let (mut all, mut columns) = (!zero, [zero; 9]);
     for band in 0..3 {
         let mut boxes = [zero; 3];
@@ -196,35 +235,39 @@ fn complete_and_fine<S: Simd>(simd: S, cells: &[u8x32<S>; 81]) -> u32 {
     for column in columns {
         all &= column;
     }
-    all.simd_eq(!zero).to_bitmask() as u32
+    all.simd_eq(!zero).to_bitmask()
 }
 
 /// For any grids. Nine digits do not fit the bits of a byte, so the 9 gets a pass of its own.
 #[inline(always)]
-fn free_of_repeats<S: Simd>(simd: S, cells: &[u8x32<S>; 81]) -> u32 {
-    let nine = u8x16::from_slice(simd, &[0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0]);
-    let zero = u8x32::splat(simd, 0);
+fn free_of_repeats<S: Simd, V: DigitVector<S>, const HEIGHT: usize, const WIDTH: usize>(
+    simd: S,
+    cells: &[V; 81],
+) -> u64 {
+    let side = HEIGHT * WIDTH;
+    let zero = V::splat(simd, 0);
     let mut twice = zero;
-    for bit_of in [low_digit_bits(simd), nine.combine(nine)] {
-        let mut columns = [zero; 9];
-        for band in 0..3 {
-            let mut boxes = [zero; 3];
-            for row in 3 * band..3 * band + 3 {
+    for table in &[LOW_DIGIT_BITS, NINE_BIT][..side.div_ceil(8)] {
+        let bit_of = V::block_splat(u8x16::from_slice(simd, table));
+        let mut columns = [[zero; WIDTH]; HEIGHT];
+        for band in 0..WIDTH {
+            let mut boxes = [zero; HEIGHT];
+            for row in band * HEIGHT..(band + 1) * HEIGHT {
                 let mut in_row = zero;
-                for (stack, in_box) in boxes.iter_mut().enumerate() {
-                    let mut triad = zero;
-                    for column in 3 * stack..3 * stack + 3 {
-                        let bit = bit_of.swizzle_dyn_within_blocks(cells[9 * row + column]);
-                        twice |= bit & (triad | columns[column]);
-                        triad |= bit;
-                        columns[column] |= bit;
+                for stack in 0..HEIGHT {
+                    let mut segment = zero;
+                    for i in 0..WIDTH {
+                        let bit = bit_of.swizzle_dyn_within_blocks(cells[row * side + stack * WIDTH + i]);
+                        twice |= bit & (segment | columns[stack][i]);
+                        segment |= bit;
+                        columns[stack][i] |= bit;
                     }
-                    twice |= triad & (in_row | *in_box);
-                    in_row |= triad;
-                    *in_box |= triad;
+                    twice |= segment & (in_row | boxes[stack]);
+                    in_row |= segment;
+                    boxes[stack] |= segment;
                 }
             }
         }
     }
-    twice.simd_eq(zero).to_bitmask() as u32
+    twice.simd_eq(zero).to_bitmask()
 }

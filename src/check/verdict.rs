@@ -126,27 +126,33 @@ impl Verdicts {
         }
     }
 
+    /// The part of a record that its verdict is about, that grid, and the rules that it breaks.
+    pub fn breaches<'a>(
+        &'a self,
+        index: usize,
+        puzzle: &'a [u8],
+        solution: Option<&'a [u8]>,
+    ) -> (Part, &'a [u8], &'a [Breach]) {
+        let puzzle_breaches = breaches_of(&self.puzzle_breaches, index);
+        let is_from_search =
+            matches!(self.statuses[index], Status::Unsolvable | Status::Ambiguous | Status::Timeout);
+        match solution {
+            Some(solution) if puzzle_breaches.is_empty() && !is_from_search => {
+                (Part::Solution, solution, breaches_of(&self.solution_breaches, index))
+            }
+            _ => (Part::Puzzle, puzzle, puzzle_breaches),
+        }
+    }
+
     /// Spells out the verdict on one record.
     pub fn verdict(&self, puzzles: Puzzles<'_>, index: usize, solution: Option<&[u8]>) -> Verdict {
         let status = self.statuses[index];
-        let mut verdict = Verdict {
-            status,
-            part: Part::Puzzle,
-            conflicts: Vec::new(),
-            violations: Vec::new(),
-            mismatches: Vec::new(),
-        };
-        let puzzle_breaches = breaches_of(&self.puzzle_breaches, index);
-        let is_from_search = matches!(status, Status::Unsolvable | Status::Ambiguous | Status::Timeout);
-        match solution {
-            Some(solution) if puzzle_breaches.is_empty() && !is_from_search => {
-                verdict.part = Part::Solution;
-                verdict.explain(puzzles.rules, solution, breaches_of(&self.solution_breaches, index));
-                if status == Status::Mismatch {
-                    verdict.mismatches = mismatches(puzzles.one(index), solution).collect();
-                }
-            }
-            _ => verdict.explain(puzzles.rules, puzzles.grids.get(index), puzzle_breaches),
+        let (part, grid, breaches) = self.breaches(index, puzzles.grids.get(index), solution);
+        let mut verdict =
+            Verdict { status, part, conflicts: Vec::new(), violations: Vec::new(), mismatches: Vec::new() };
+        verdict.explain(puzzles.rules, grid, breaches);
+        if status == Status::Mismatch {
+            verdict.mismatches = mismatches(puzzles.one(index), grid).collect();
         }
         verdict
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::conflict::{Repeat, times};
-use crate::model::{Cell, Constraint, House, Rule, Shape};
+use crate::model::{Cell, Constraint, House, Relation, Rule, Shape};
 use crate::words::list;
 
 /// A broken rule other than a repeat in a row, column or box. It displays as a sentence.
@@ -31,10 +31,17 @@ impl Violation {
     pub(super) fn of_constraint(constraint: &Constraint, shape: Shape, grid: &[u8]) -> Self {
         let [first, second] = constraint.positions.map(|position| shape.cell(position.into()));
         let [first_digit, second_digit] = constraint.positions.map(|position| grid[usize::from(position)]);
-        let fault = match constraint.rule {
-            Rule::AntiKnight => format!("are a knight's move apart, and both are {first_digit}"),
-            Rule::AntiKing => format!("are a king's move apart, and both are {first_digit}"),
-            _ => format!("are neighbours, and {first_digit} and {second_digit} are consecutive"),
+        let fault = match (constraint.relation, constraint.rule) {
+            (Relation::Different, Rule::AntiKnight) => {
+                format!("are a knight's move apart, and both are {first_digit}")
+            }
+            (Relation::Different, Rule::AntiKing) => {
+                format!("are a king's move apart, and both are {first_digit}")
+            }
+            (Relation::Different, _) => format!("must differ, and both are {first_digit}"),
+            (Relation::NotConsecutive, _) => {
+                format!("are neighbours, and {first_digit} and {second_digit} are consecutive")
+            }
         };
         let message = format!("{first} and {second} {fault}");
         Self { rule: constraint.rule.name(), cells: vec![first, second], message }

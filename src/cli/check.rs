@@ -11,7 +11,8 @@ use crate::cancel::Cancel;
 use crate::check::Expect;
 use crate::error::Result;
 use crate::jobs::check::CheckJob;
-use crate::jobs::json::{self, RecordJson};
+use crate::jobs::json;
+use crate::jobs::json_lines::JsonLines;
 use crate::jobs::{CheckedRecord, GO_ON};
 use crate::parallel::Strategy;
 use crate::report::trace::chrome_trace;
@@ -67,15 +68,23 @@ pub(super) fn run(args: Args) -> Result<Passed> {
     let (strategy, single) = (job.strategy(call), job.single);
     let timings = if trace.is_some() { job.trace(call)? } else { Vec::new() };
 
+    let painter = Painter { colour: out.has_colour };
     let summary = if args.results.json {
-        let summary = job.run(call, all, &console, |record| {
-            json::write_line(&mut out, &RecordJson::of_record(record, args.units, &console))?;
-            GO_ON
-        })?;
+        let summary = job.write_lines(
+            call,
+            all,
+            &JsonLines { with_units: args.units, observer: &console },
+            &console,
+            &mut out,
+        )?;
         json::write_line(&mut out, &json::summary(&summary, strategy))?;
         summary
+    } else if !single && !args.units && !out.is_terminal {
+        let summary = job.write_lines(call, all, &painter, &console, &mut out)?;
+        console.clear_bar();
+        write!(out, "{}", painter.summary(&summary, strategy, console.elapsed()))?;
+        summary
     } else {
-        let painter = Painter { colour: out.has_colour };
         let most_faults = if out.is_terminal { 40 } else { usize::MAX };
         let describe = |record: CheckedRecord<'_>| {
             let text = if single { painter.picture(record, most_faults) } else { painter.line(record) };

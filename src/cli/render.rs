@@ -10,10 +10,12 @@ use super::inputs::TYPED;
 use crate::check::{Expect, Part, Status, Verdict, unit_reports};
 use crate::engine::Call;
 use crate::error::Result;
-use crate::formats::Reads;
 use crate::formats::write::draw;
+use crate::formats::{Piece, Reads};
+use crate::jobs::check_lines::LineStyle;
+use crate::jobs::json::push_json;
 use crate::jobs::solve::SolvedRecord;
-use crate::jobs::{CheckedRecord, Summary};
+use crate::jobs::{CheckedRecord, RecordInRun, Summary};
 use crate::logic::Difficulty;
 use crate::model::{Grid, House, Puzzles, Shape};
 use crate::parallel::Strategy;
@@ -45,17 +47,34 @@ impl Painter {
 
     /// One line: where the record is, its status, and what is wrong.
     pub fn line(self, record: CheckedRecord<'_>) -> String {
+        let mut line = printable(&record.piece.place(record.index)).into_bytes();
+        self.push_status_and_faults(record.in_run(), &mut line);
+        String::from_utf8_lossy(&line).into_owned()
+    }
+
+    fn push_status_and_faults(self, record: RecordInRun<'_>, out: &mut Vec<u8>) {
         const NAMED: usize = 3;
-        let faults = faults(record, &record.verdict());
-        let mut line =
-            format!("{}: {}", printable(&record.piece.place(record.index)), self.status(record.status()));
-        if !faults.is_empty() {
-            line += &format!(": {}", faults[..faults.len().min(NAMED)].join("; "));
+        let mut push = |text: &str| out.extend_from_slice(text.as_bytes());
+        push(": ");
+        if self.colour {
+            push(&self.status(record.status()))
+        } else {
+            push(record.status().name())
         }
-        if faults.len() > NAMED {
-            line += &format!("; and {} more", faults.len() - NAMED);
+        if let Some(fault) = fixed_fault(record.status()) {
+            push(": ");
+            push(fault);
+        } else {
+            let faults = faults(record, &record.verdict());
+            for (number, fault) in faults.iter().take(NAMED).enumerate() {
+                push(if number == 0 { ": " } else { "; " });
+                push(fault);
+            }
+            if faults.len() > NAMED {
+                push(&format!("; and {} more", faults.len() - NAMED));
+            }
         }
-        line + "\n"
+        push("\n");
     }
 
     /// The grid drawn with its faults marked, then every fault in words.
@@ -75,7 +94,7 @@ impl Painter {
             text += &format!("{}: ", printable(&record.piece.place(record.index)));
         }
         text += &format!("{}\n", self.status(record.status()));
-        let faults = faults(record, &verdict);
+        let faults = faults(record.in_run(), &verdict);
         faults.iter().take(most_faults).for_each(|fault| text += &format!("  {fault}\n"));
         if faults.len() > most_faults {
             text += &format!(
@@ -171,6 +190,25 @@ impl Painter {
     }
 }
 
+/// The lines of [`Painter::line`].
+impl LineStyle for Painter {
+    fn push_file(&self, name: &str, out: &mut Vec<u8>) -> Result<()> {
+        out.extend(printable(name).into_bytes());
+        Ok(())
+    }
+
+    fn push_place(&self, piece: Piece<'_>, index: usize, out: &mut Vec<u8>) -> Result<()> {
+        let line = piece.line(index);
+        out.extend_from_slice(if line.is_some() { b":" } else { b": record " });
+        push_json(out, &line.unwrap_or(piece.number(index)))
+    }
+
+    fn push_verdict(&self, record: RecordInRun<'_>, out: &mut Vec<u8>) -> Result<()> {
+        self.push_status_and_faults(record, out);
+        Ok(())
+    }
+}
+
 /// Says how each kind of file was read, so that no guess is silent.
 pub(super) fn reads(reads: &Reads) -> String {
     let mut text = String::new();
@@ -213,12 +251,11 @@ pub(super) fn duration(seconds: f64) -> String {
 }
 
 /// What is wrong with a record, a sentence for each fault.
-fn faults(record: CheckedRecord<'_>, verdict: &Verdict) -> Vec<String> {
+fn faults(record: RecordInRun<'_>, verdict: &Verdict) -> Vec<String> {
     let (puzzle, grid) = (record.puzzle(), record.judged_grid(verdict));
     let shape = puzzle.shape();
     let whose = if verdict.part() == Part::Solution { "in the solution, " } else { "" };
     match verdict.status() {
-        Status::Valid => Vec::new(),
         Status::Malformed => vec![printable(&with_flags(record.fault().unwrap_or_default()))],
         Status::Conflict => verdict.sentences().map(|sentence| format!("{whose}{sentence}")).collect(),
         Status::Mismatch => {
@@ -240,10 +277,16 @@ fn faults(record: CheckedRecord<'_>, verdict: &Verdict) -> Vec<String> {
             let place = if count == 1 { "at" } else { "the first at" };
             vec![format!("{whose}{}, {place} {first}", counted(count, "blank"))]
         }
-        Status::Unsolvable => vec!["no digit repeats, but no solution exists".to_owned()],
-        Status::Ambiguous => vec!["more than one solution exists".to_owned()],
-        Status::Timeout => {
-            vec!["the search ran out of time, so nothing is known; --timeout gives it more".to_owned()]
-        }
+        other => Vec::from_iter(fixed_fault(other).map(str::to_owned)),
+    }
+}
+
+/// The fault of a status that has nothing more to say about a record.
+fn fixed_fault(status: Status) -> Option<&'static str> {
+    match status {
+        Status::Unsolvable => Some("no digit repeats, but no solution exists"),
+        Status::Ambiguous => Some("more than one solution exists"),
+        Status::Timeout => Some("the search ran out of time, so nothing is known; --timeout gives it more"),
+        _ => None,
     }
 }

@@ -36,7 +36,8 @@ impl Call<'_> {
     ) -> Result<()> {
         generator.require_possible(count, self.engine.level, self.budget())?;
         let mut collector = Collector::new(generator, count);
-        let piece = piece_size(generator.rules.shape(), true) as u64;
+        // With more, the puzzles that are being dug outgrow the cache.
+        let piece = piece_size(generator.rules.shape(), true).min(400) as u64;
         let mut next_number = 0u64;
         // Each round asks for little more than is missing, as a large puzzle made in vain costs seconds.
         while collector.missing() > 0 {

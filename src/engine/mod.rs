@@ -200,7 +200,7 @@ impl Engine {
 pub(crate) fn piece_size(shape: Shape, searching: bool) -> usize {
     match (searching, shape.side()) {
         (false, _) => (240 * 1024 / shape.cell_count()).max(1),
-        (true, ..=9) => 400,
+        (true, ..=9) => 1024,
         (true, _) => 1,
     }
 }

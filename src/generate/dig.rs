@@ -10,7 +10,7 @@ use crate::kernel::Kernel;
 use crate::logic::{self, Difficulty};
 use crate::model::{Givens, Mask, Puzzles, Shape, all_digits, digit_mask, fixed_digit};
 use crate::random::Rng;
-use crate::simd::Level;
+use crate::simd::{Level, vectorized};
 use crate::solve::{Budget, Goal, Search};
 
 /// One puzzle that is being dug.
@@ -82,7 +82,11 @@ pub(super) fn dig(
                 positions: [position, generator.symmetry.partner(shape.side(), position)],
             };
             let own_masks = &mut masks[questions.len() * shape.cell_count()..][..shape.cell_count()];
-            write_question(generator, &dig.made, &question, own_masks);
+            vectorized!(
+                level,
+                _simd => write_question(generator, &dig.made, &question, own_masks),
+                else write_question(generator, &dig.made, &question, own_masks)
+            );
             questions.push(question);
         }
         if questions.is_empty() {
@@ -108,9 +112,10 @@ fn leaves_out_known_solution(generator: &Generator) -> bool {
     generator.symmetry == Symmetry::None && !digs_by_singles(generator)
 }
 
+#[inline(always)]
 fn write_question(generator: &Generator, made: &Generated, question: &Question, masks: &mut [Mask]) {
     let shape = generator.rules.shape();
-    Givens::Digits(&made.puzzle).write_candidates(shape, 0, masks);
+    Givens::Digits(&made.puzzle).write_candidates(shape.side(), 0, masks);
     for position in question.positions {
         masks[position] = all_digits(shape.side());
         if leaves_out_known_solution(generator) {

@@ -9,10 +9,10 @@ use serde_json::{Map, Value, json};
 
 use super::score::{Grade, ScoreTotals};
 use super::solve::SolvedRecord;
-use super::{AuditSummary, CheckedRecord, Finding, Observer, Score, Summary};
+use super::{AuditSummary, CheckedRecord, Finding, Observer, RecordInRun, Score, Summary};
 use crate::check::{Conflict, Status, UnitReport, Verdict, Violation, unit_reports};
 use crate::formats::Reads;
-pub(crate) use crate::formats::write::{rows, write_line};
+pub(crate) use crate::formats::write::{push_json, rows, write_line};
 use crate::logic::Step;
 use crate::model::{Cell, Rules};
 use crate::parallel::Strategy;
@@ -163,16 +163,22 @@ impl<'a> RecordJson<'a> {
     }
 
     pub fn of_record(record: CheckedRecord<'a>, with_units: bool, observer: &dyn Observer) -> Self {
-        let (verdict, piece) = (record.verdict(), record.piece);
+        Self {
+            file: Some(&record.piece.file.name),
+            record: record.piece.number(record.index),
+            line: record.piece.line(record.index),
+            ..Self::without_place(record.in_run(), with_units, observer)
+        }
+    }
+
+    pub fn without_place(record: RecordInRun<'a>, with_units: bool, observer: &dyn Observer) -> Self {
+        let verdict = record.verdict();
         let json = Self {
-            file: Some(&piece.file.name),
-            record: piece.number(record.index),
-            line: piece.line(record.index),
             message: record.fault().map(|fault| observer.reword(fault)),
             ..Self::of_verdict(&verdict)
         };
         if with_units && json.message.is_none() {
-            return json.with_units(&piece.records.rules, record.judged_grid(&verdict), &verdict);
+            return json.with_units(&record.records.rules, record.judged_grid(&verdict), &verdict);
         }
         json
     }

@@ -5,12 +5,16 @@
 pub(crate) mod audit;
 pub(crate) mod check;
 #[cfg(feature = "cli")]
+pub(crate) mod check_lines;
+#[cfg(feature = "cli")]
 pub(crate) mod convert;
 mod counts;
 mod dataset;
 mod feed;
 #[cfg(feature = "cli")]
 pub(crate) mod json;
+#[cfg(feature = "cli")]
+pub(crate) mod json_lines;
 #[cfg(feature = "cli")]
 pub(crate) mod load;
 mod record;
@@ -26,6 +30,7 @@ pub use audit::{AuditSummary, Finding, Original};
 pub(crate) use counts::Counts;
 pub use dataset::Dataset;
 pub(crate) use feed::feed;
+pub(crate) use record::RecordInRun;
 pub use record::{CheckedRecord, Record};
 pub use score::Score;
 pub(crate) use summary::NoteLog;

@@ -1,8 +1,8 @@
 //! One record of a file, before and after it is checked.
 
 use super::counts::are_all_valid;
-use crate::check::{Status, Verdict, Verdicts};
-use crate::formats::{Entry, Piece};
+use crate::check::{Breach, Part, Status, Verdict, Verdicts};
+use crate::formats::{Entry, Piece, Records};
 use crate::model::{Grid, Puzzles};
 
 /// One record of a [`Dataset`](super::Dataset): a grid, or a puzzle with its claimed solution.
@@ -60,10 +60,14 @@ pub struct CheckedRecord<'a> {
 impl<'a> CheckedRecord<'a> {
     /// Every record of a piece, or only those that failed.
     pub(crate) fn each(piece: Piece<'a>, verdicts: &'a Verdicts, all: bool) -> impl Iterator<Item = Self> {
+        Self::indices(verdicts, all).map(move |index| Self { piece, verdicts, index })
+    }
+
+    /// The indices of the records of [`each`](Self::each).
+    pub(crate) fn indices(verdicts: &Verdicts, all: bool) -> impl Iterator<Item = usize> {
         let statuses = &verdicts.statuses;
         let count = if !all && are_all_valid(statuses) { 0 } else { statuses.len() };
-        let shown = (0..count).filter(move |&index| all || statuses[index] != Status::Valid);
-        shown.map(move |index| Self { piece, verdicts, index })
+        (0..count).filter(move |&index| all || statuses[index] != Status::Valid)
     }
 
     /// The outcome in one word.
@@ -73,7 +77,7 @@ impl<'a> CheckedRecord<'a> {
 
     /// The status, and where the faults are.
     pub fn verdict(&self) -> Verdict {
-        self.verdicts.verdict(self.piece.records.puzzles(), self.index, self.claim())
+        self.in_run().verdict()
     }
 
     /// A copy of the record, with its place.
@@ -81,21 +85,57 @@ impl<'a> CheckedRecord<'a> {
         Record::copy_of(self.piece, self.index)
     }
 
-    pub(crate) fn puzzle(&self) -> Puzzles<'a> {
-        self.piece.records.puzzles().one(self.index)
+    pub(crate) fn in_run(&self) -> RecordInRun<'a> {
+        RecordInRun { records: self.piece.records, verdicts: self.verdicts, index: self.index }
     }
 
-    fn claim(&self) -> Option<&'a [u8]> {
-        self.piece.records.claim(self.index)
+    pub(crate) fn puzzle(&self) -> Puzzles<'a> {
+        self.in_run().puzzle()
     }
 
     /// Why the record is malformed.
     pub(crate) fn fault(&self) -> Option<&'a str> {
-        self.piece.records.fault(self.index)
+        self.in_run().fault()
     }
 
     /// The grid that its verdict is about.
     pub(crate) fn judged_grid(&self, verdict: &Verdict) -> &'a [u8] {
-        verdict.judged_grid(self.puzzle().grids.cells, self.claim())
+        self.in_run().judged_grid(verdict)
+    }
+}
+
+/// A record that has been checked, on a thread that does not know its place in the file.
+#[derive(Clone, Copy)]
+pub(crate) struct RecordInRun<'a> {
+    pub records: &'a Records,
+    pub verdicts: &'a Verdicts,
+    pub index: usize,
+}
+
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the front ends write lines"))]
+impl<'a> RecordInRun<'a> {
+    pub fn status(self) -> Status {
+        self.verdicts.statuses[self.index]
+    }
+
+    pub fn verdict(self) -> Verdict {
+        self.verdicts.verdict(self.records.puzzles(), self.index, self.records.claim(self.index))
+    }
+
+    pub fn puzzle(self) -> Puzzles<'a> {
+        self.records.puzzles().one(self.index)
+    }
+
+    pub fn fault(self) -> Option<&'a str> {
+        self.records.fault(self.index)
+    }
+
+    pub fn judged_grid(self, verdict: &Verdict) -> &'a [u8] {
+        verdict.judged_grid(self.puzzle().grids.cells, self.records.claim(self.index))
+    }
+
+    /// The part that its verdict is about, that grid, and the rules that it breaks.
+    pub fn breaches(self) -> (Part, &'a [u8], &'a [Breach]) {
+        self.verdicts.breaches(self.index, self.puzzle().grids.cells, self.records.claim(self.index))
     }
 }

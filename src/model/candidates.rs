@@ -73,12 +73,12 @@ impl Givens<'_> {
 
     /// Fills `out` with the candidates of one puzzle. Every solver starts from these.
     #[inline(always)]
-    pub fn write_candidates(self, shape: Shape, index: usize, out: &mut [Mask]) {
+    pub fn write_candidates(self, side: usize, index: usize, out: &mut [Mask]) {
         let cells = index * out.len()..(index + 1) * out.len();
         match self {
             Self::Masks(masks) => out.copy_from_slice(&masks[cells]),
             Self::Digits(digits) => {
-                let any_digit = all_digits(shape.side());
+                let any_digit = all_digits(side);
                 for (mask, &digit) in out.iter_mut().zip(&digits[cells]) {
                     *mask = if digit == 0 { any_digit } else { (1 << (digit % 32)) >> 1 };
                 }
@@ -88,7 +88,7 @@ impl Givens<'_> {
 
     pub fn candidates(self, shape: Shape, index: usize) -> Vec<Mask> {
         let mut masks = vec![0; shape.cell_count()];
-        self.write_candidates(shape, index, &mut masks);
+        self.write_candidates(shape.side(), index, &mut masks);
         masks
     }
 }

@@ -49,7 +49,7 @@ impl Rule {
         let (relation, moves): (Relation, &[(usize, isize)]) = match self {
             Self::AntiKnight => (Relation::Different, &[(1, -2), (1, 2), (2, -1), (2, 1)]),
             Self::AntiKing => (Relation::Different, &[(1, -1), (1, 1)]),
-            Self::NonConsecutive => (Relation::Apart, &[(0, 1), (1, 0)]),
+            Self::NonConsecutive => (Relation::NotConsecutive, &[(0, 1), (1, 0)]),
             Self::Diagonal | Self::Disjoint | Self::Windoku => return Vec::new(),
         };
         let side = shape.side();

@@ -56,14 +56,14 @@ pub(crate) struct Constraint {
 pub(crate) enum Relation {
     Different,
     /// They are not consecutive. It is only for cells that share a house, so they differ by 2 or more.
-    Apart,
+    NotConsecutive,
 }
 
 impl Relation {
     pub fn holds(self, first: u8, second: u8) -> bool {
         match self {
             Self::Different => first != second,
-            Self::Apart => first.abs_diff(second) != 1,
+            Self::NotConsecutive => first.abs_diff(second) != 1,
         }
     }
 }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::Instant;
 
-use crossbeam::channel::{Receiver, Sender, bounded, unbounded};
+use crossbeam::channel::{Receiver, Sender, TryRecvError, bounded, unbounded};
+use crossbeam::sync::WaitGroup;
 
 use super::{Scan, ThreadTiming};
 use crate::check::{Expect, Flags, Report, Verdict, Verdicts, check_house};
@@ -36,6 +37,8 @@ pub struct WorkerPool {
 struct Job {
     cells: Arc<[u8]>,
     reply: Sender<WorkerReply>,
+    /// Dropped once the reply is sent.
+    _in_progress: WaitGroup,
 }
 
 /// What one worker saw in its house.
@@ -97,11 +100,13 @@ impl WorkerPool {
         Ok((0..puzzles.len()).map(|index| verdicts.verdict(puzzles, index, None)).collect())
     }
 
-    /// Hands the grids to every worker, and gives `take` each reply and its flags as it comes in.
+    /// Hands the grids to every worker, and gives `take` each reply and its flags. Unless that is to
+    /// happen `at_once`, it sleeps until all have replied, which saves waking for each.
     fn collect(
         &self,
         rules: &Rules,
         grids: Grids<'_>,
+        at_once: bool,
         mut take: impl FnMut(&WorkerReply, &[Flags]),
     ) -> Result<()> {
         if *rules != self.rules {
@@ -110,8 +115,15 @@ impl WorkerPool {
         let worker_gone = || Error::new(ErrorKind::Thread, "a worker has gone");
         let cells = Arc::<[u8]>::from(grids.cells);
         let (reply, replies) = bounded(self.inboxes.len());
-        for inbox in &self.inboxes {
-            inbox.send(Job { cells: Arc::clone(&cells), reply: reply.clone() }).map_err(|_| worker_gone())?;
+        let in_progress = WaitGroup::new();
+        for (inbox, worker) in self.inboxes.iter().zip(&self.threads) {
+            let job =
+                Job { cells: Arc::clone(&cells), reply: reply.clone(), _in_progress: in_progress.clone() };
+            inbox.send(job).map_err(|_| worker_gone())?;
+            worker.thread().unpark();
+        }
+        if !at_once {
+            in_progress.wait();
         }
         // With our own sender dropped, a lost worker closes the channel instead of leaving us waiting.
         drop(reply);
@@ -131,7 +143,7 @@ impl WorkerPool {
 impl Scan for WorkerPool {
     fn scan(&self, rules: &Rules, grids: Grids<'_>) -> Result<Report> {
         let mut report = Report::clean(grids.len());
-        self.collect(rules, grids, |reply, flags| {
+        self.collect(rules, grids, false, |reply, flags| {
             for (grid, &flags) in flags.iter().enumerate() {
                 report.add(grid, reply.house, flags);
             }
@@ -148,7 +160,7 @@ impl Scan for WorkerPool {
     fn trace(&self, rules: &Rules, grid: Grids<'_>) -> Result<Vec<ThreadTiming>> {
         let mut timings = Vec::with_capacity(self.threads.len());
         let began = Instant::now();
-        self.collect(rules, grid, |reply, flags| {
+        self.collect(rules, grid, true, |reply, flags| {
             timings.push(ThreadTiming {
                 reported: began.elapsed(),
                 name: rules.houses()[reply.house].worker_name(),
@@ -165,7 +177,7 @@ impl Scan for WorkerPool {
 
 fn serve(rules: &Rules, house: usize, check: impl Fn(&[u8], &[u16]) -> Flags, jobs: &Receiver<Job>) {
     let positions = rules.cells_of(house);
-    for job in jobs {
+    while let Some(job) = next_job(jobs) {
         let started = Instant::now();
         let grids = job.cells.chunks_exact(rules.shape().cell_count());
         let flags =
@@ -175,9 +187,24 @@ fn serve(rules: &Rules, house: usize, check: impl Fn(&[u8], &[u16]) -> Flags, jo
     }
 }
 
+/// Sleeps until there is one. A blocking `recv` would first spin and yield, which takes the cores from the
+/// workers that have yet to run.
+fn next_job(jobs: &Receiver<Job>) -> Option<Job> {
+    loop {
+        match jobs.try_recv() {
+            Ok(job) => return Some(job),
+            Err(TryRecvError::Empty) => thread::park(),
+            Err(TryRecvError::Disconnected) => return None,
+        }
+    }
+}
+
 impl Drop for WorkerPool {
     fn drop(&mut self) {
         self.inboxes.clear();
+        for worker in &self.threads {
+            worker.thread().unpark();
+        }
         for thread in self.threads.drain(..) {
             thread.join().ok();
         }

@@ -1,6 +1,6 @@
-//! The vector half of the lane solver: deduction and the choice of a branch, for 16 puzzles at once.
+//! The vector half of the lane solver: deduction and the choice of a branch, for all lanes at once.
 //!
-//! A vector holds the candidates of one cell in all 16 puzzles:
+//! A vector holds the candidates of one cell in all puzzles:
 //!
 //! ```text
 //!                  lane 0      lane 1          lane 15
@@ -10,205 +10,302 @@
 //!     one lane     0000000 987654321    a bit for each digit that the cell may hold
 //! ```
 //!
-//! Deduction goes chute by chute. A chute is three lines that share three boxes: a band of rows, or a stack of
-//! columns. A triad is the three cells where one of its lines meets one of its boxes.
+//! Deduction goes chute by chute. A chute is the lines that share their boxes: a band of rows, or a stack of
+//! columns. A segment is the cells where one of its lines meets one of its boxes.
 //!
 //! ```text
 //!                box 0     box 1     box 2
-//!     line 0   | a a a  |  b b b  |  c c c |     each letter is a triad
+//!     line 0   | a a a  |  b b b  |  c c c |     each letter is a segment
 //!     line 1   | d d d  |  e e e  |  f f f |
 //!     line 2   | g g g  |  h h h  |  i i i |
 //! ```
+//!
+//! `HEIGHT` and `WIDTH` are those of a box.
 
-use fearless_simd::{prelude::*, u16x16};
+#![expect(clippy::needless_range_loop, reason = "the indices are places in the grid")]
 
-pub(super) const LANES: usize = 16;
-pub(super) const ALL: u16 = 0x1ff;
+use fearless_simd::prelude::*;
 
-/// Candidate masks: `board[cell][lane]`.
-#[derive(Clone, Copy)]
-#[repr(align(32))]
-pub(super) struct Board(pub [[u16; LANES]; 81]);
+use super::board::{Board, MaskVector};
+
+/// A loop of two or three rounds, written out. The compiler keeps a long body as a loop, and then cannot hold
+/// the arrays that it indexes in registers.
+macro_rules! unrolled {
+    ($index:ident in 0..$count:expr => $body:expr) => {
+        unrolled!($index, $count, $body, 0 1 2)
+    };
+    ($index:ident, $count:expr, $body:expr, $($round:literal)+) => {{
+        $(if $round < $count {
+            let $index = $round % $count;
+            $body
+        })+
+    }};
+}
 
 /// What one pass learned, with a bit for each lane.
 pub(super) struct Progress {
     /// There is no solution.
     pub dead: u32,
-    pub solved: u32,
+    /// There are as many candidates as in a solution. [`complete`] tells whether it is one.
+    pub full: u32,
     /// The second half of the pass changed nothing. Branching then beats waiting for the full fixed point.
     pub stuck: u32,
 }
 
 /// What the chutes of a pass have shown so far, for each lane.
-struct Totals<S: Simd> {
+struct Totals<V> {
     /// Zero where a cell ran out of candidates.
-    least: u16x16<S>,
-    /// Differs from `ALL` where a unit has no place left for a digit.
-    covered: u16x16<S>,
+    least: V,
+    /// Lacks a digit where a unit has no place left for it.
+    covered: V,
     /// The masks written, added up. They only lose bits and cannot overflow, so an equal sum means no change.
-    sum: u16x16<S>,
+    sum: V,
 }
 
-/// One pass over the three bands, and then the three stacks.
 #[inline(always)]
-pub(super) fn pass<S: Simd>(simd: S, board: &mut Board) -> Progress {
-    let (zero, all) = (u16x16::splat(simd, 0), u16x16::splat(simd, ALL));
+fn all_digits(side: usize) -> u16 {
+    (1 << side) - 1
+}
+
+/// One pass over the bands, and then the stacks.
+#[inline(always)]
+pub(super) fn pass<S: Simd, V: MaskVector<S>, const HEIGHT: usize, const WIDTH: usize>(
+    simd: S,
+    board: &mut Board<V>,
+) -> Progress {
+    let side = HEIGHT * WIDTH;
+    let (zero, all) = (V::splat(simd, 0), V::splat(simd, all_digits(side)));
     let mut totals = Totals { least: all, covered: all, sum: zero };
-    for band in 0..3 {
-        deduce_in_chute::<S, 9, 1>(simd, board, 27 * band, &mut totals);
+    for band in 0..WIDTH {
+        deduce_in_chute::<S, V, HEIGHT, WIDTH, true>(simd, &mut board[band * HEIGHT * side..], &mut totals);
     }
     let halfway = std::mem::replace(&mut totals.sum, zero);
-    for stack in 0..3 {
-        deduce_in_chute::<S, 1, 9>(simd, board, 3 * stack, &mut totals);
+    for stack in 0..HEIGHT {
+        deduce_in_chute::<S, V, WIDTH, HEIGHT, false>(simd, &mut board[stack * WIDTH..], &mut totals);
     }
-    let dead = (totals.least.simd_eq(zero) | !totals.covered.simd_eq(all)).to_bitmask() as u32;
-    // Nine rows that each hold every digit add up to this only if no mask has a bit to spare.
-    let full = totals.sum.simd_eq(u16x16::splat(simd, 9 * ALL)).to_bitmask() as u32 & !dead;
-    let solved = if full == 0 { 0 } else { full & every_digit_in_every_unit(simd, board) };
-    Progress { dead, solved, stuck: totals.sum.simd_eq(halfway).to_bitmask() as u32 }
+    let dead = (totals.least.simd_eq(zero) | totals.covered.simd_ne(all)).to_bitmask() as u32;
+    // Rows that each hold every digit add up to this only if no mask has a bit to spare.
+    let full = totals.sum.simd_eq(V::splat(simd, side as u16 * all_digits(side))).to_bitmask() as u32;
+    Progress { dead, full: full & !dead, stuck: totals.sum.simd_eq(halfway).to_bitmask() as u32 }
 }
 
+/// The lanes that have every digit in every unit. One of them that is also full holds a solution.
 #[inline(always)]
-fn every_digit_in_every_unit<S: Simd>(simd: S, board: &Board) -> u32 {
-    let (zero, all) = (u16x16::splat(simd, 0), u16x16::splat(simd, ALL));
-    let (mut covered, mut columns) = (all, [zero; 9]);
-    for band in board.0.chunks_exact(27) {
-        let mut boxes = [zero; 3];
-        for row in band.chunks_exact(9) {
-            let mut triads = [zero; 3];
-            for column in 0..9 {
-                let mask = u16x16::from_slice(simd, &row[column]);
-                triads[column / 3] |= mask;
-                columns[column] |= mask;
+pub(super) fn complete<S: Simd, V: MaskVector<S>, const HEIGHT: usize, const WIDTH: usize>(
+    simd: S,
+    board: &Board<V>,
+) -> u32 {
+    let side = HEIGHT * WIDTH;
+    let (zero, all) = (V::splat(simd, 0), V::splat(simd, all_digits(side)));
+    let mut covered = all;
+    let mut columns = [[zero; WIDTH]; HEIGHT];
+    for band in 0..WIDTH {
+        let mut boxes = [zero; HEIGHT];
+        for row in band * HEIGHT..(band + 1) * HEIGHT {
+            let mut in_row = zero;
+            for stack in 0..HEIGHT {
+                let mut segment = zero;
+                for i in 0..WIDTH {
+                    let mask = board[row * side + stack * WIDTH + i];
+                    segment |= mask;
+                    columns[stack][i] |= mask;
+                }
+                in_row |= segment;
+                boxes[stack] |= segment;
             }
-            covered &= triads[0] | triads[1] | triads[2];
-            boxes = [boxes[0] | triads[0], boxes[1] | triads[1], boxes[2] | triads[2]];
+            covered &= in_row;
         }
-        covered &= boxes[0] & boxes[1] & boxes[2];
+        for in_box in boxes {
+            covered &= in_box;
+        }
     }
-    for column in columns {
+    for &column in columns.as_flattened() {
         covered &= column;
     }
     covered.simd_eq(all).to_bitmask() as u32
 }
 
-/// Applies naked singles, hidden singles and locked candidates to the chute that begins at cell `first`.
-/// `LINE` and `STEP` are the distances between lines and along a line: (9, 1) for a band, (1, 9) for a stack.
+/// The union of `mask(0)` to `mask(N - 1)`, without `mask(except)`.
 #[inline(always)]
-fn deduce_in_chute<S: Simd, const LINE: usize, const STEP: usize>(
-    simd: S,
-    board: &mut Board,
-    first: usize,
-    totals: &mut Totals<S>,
-) {
-    let zero = u16x16::splat(simd, 0);
-    let one = u16x16::splat(simd, 1);
-    let cells = &mut board.0[first..first + 2 * LINE + 8 * STEP + 1];
-    let at = |line: usize, in_box: usize, i: usize| line * LINE + (3 * in_box + i) * STEP;
-
-    // For each triad, the digits that it may hold, and those that it must.
-    let mut present = [[zero; 3]; 3];
-    let mut needed = [[zero; 3]; 3];
-
-    for line in 0..3 {
-        for in_box in 0..3 {
-            for i in 0..3 {
-                let mask = u16x16::from_slice(simd, &cells[at(line, in_box, i)]);
-                let single = (mask & (mask - one)).simd_eq(zero).select(mask, zero);
-                present[line][in_box] |= mask;
-                needed[line][in_box] |= single;
-            }
-        }
+fn others<S: Simd, V: MaskVector<S>, const N: usize>(except: usize, mask: impl Fn(usize) -> V) -> V {
+    let mut union = mask((except + 1) % N);
+    for distance in 2..N {
+        union |= mask((except + distance) % N);
     }
-    for line in 0..3 {
-        for in_box in 0..3 {
-            let elsewhere_in_line = present[line][(in_box + 1) % 3] | present[line][(in_box + 2) % 3];
-            let elsewhere_in_box = present[(line + 1) % 3][in_box] | present[(line + 2) % 3][in_box];
-            // A digit with no other home in the line, or in the box, must go in this triad.
-            needed[line][in_box] |= present[line][in_box] & !(elsewhere_in_line & elsewhere_in_box);
-        }
-        totals.covered &= present[line][0] | present[line][1] | present[line][2];
-        if LINE == 9 {
-            totals.covered &= present[0][line] | present[1][line] | present[2][line];
-        }
-    }
-    for line in 0..3 {
-        for in_box in 0..3 {
-            let taken = needed[line][(in_box + 1) % 3]
-                | needed[line][(in_box + 2) % 3]
-                | needed[(line + 1) % 3][in_box]
-                | needed[(line + 2) % 3][in_box];
-            // A single keeps its digit in the rest of its own triad. The crossing chute strikes it there.
-            let mut kept = [zero; 3];
-            for i in 0..3 {
-                kept[i] = u16x16::from_slice(simd, &cells[at(line, in_box, i)]) & !taken;
-            }
-            for i in 0..3 {
-                let hidden = kept[i] & needed[line][in_box] & !(kept[(i + 1) % 3] | kept[(i + 2) % 3]);
-                let new = hidden.simd_eq(zero).select(kept[i], hidden);
-                new.store_slice(&mut cells[at(line, in_box, i)]);
-                totals.sum += new;
-                // An emptied cell stays empty, so one look in each pass is enough.
-                if LINE == 1 {
-                    totals.least = totals.least.min(new);
-                }
-            }
-        }
+    union
+}
+
+/// Vectors of 32 lanes come with AVX-512, which can count bits, and can add or compare in chosen lanes only.
+#[inline(always)]
+fn is_widest<S: Simd, V: MaskVector<S>>() -> bool {
+    V::LEN == 32
+}
+
+/// `digits`, and the digit of `mask` in the lanes where it has only one.
+#[inline(always)]
+fn with_single<S: Simd, V: MaskVector<S>>(simd: S, digits: V, mask: V) -> V {
+    let zero = V::splat(simd, 0);
+    let is_single = (mask & (mask - 1)).simd_eq(zero);
+    if is_widest::<S, V>() {
+        // Adding differs from OR only where a digit stands twice, and without a solution no deduction is wrong.
+        is_single.select(digits + mask, digits)
+    } else {
+        digits | is_single.select(mask, zero)
     }
 }
 
-/// Picks each lane's branch cell among those with two candidates: the one whose row, column and box have
-/// the most open cells. A lane with no such cell gets 0, and the others the largest of these keys:
+/// Applies naked singles, hidden singles and locked candidates to the chute that `cells` begins with. It has
+/// `LINES` lines and as many boxes, and `LENGTH` cells in a segment.
+#[inline(always)]
+fn deduce_in_chute<
+    S: Simd,
+    V: MaskVector<S>,
+    const LINES: usize,
+    const LENGTH: usize,
+    const IS_BAND: bool,
+>(
+    simd: S,
+    cells: &mut [V],
+    totals: &mut Totals<V>,
+) {
+    let zero = V::splat(simd, 0);
+    let side = LINES * LENGTH;
+    let (between_lines, along_line) = if IS_BAND { (side, 1) } else { (1, side) };
+    let at = |line: usize, in_box: usize, i: usize| line * between_lines + (in_box * LENGTH + i) * along_line;
+    let cells = &mut cells[..=at(LINES - 1, LINES - 1, LENGTH - 1)];
+
+    // For each segment, the digits that it may hold, and those that it must.
+    let mut present = [[zero; LINES]; LINES];
+    let mut needed = [[zero; LINES]; LINES];
+
+    for line in 0..LINES {
+        for in_box in 0..LINES {
+            for i in 0..LENGTH {
+                let mask = cells[at(line, in_box, i)];
+                present[line][in_box] |= mask;
+                needed[line][in_box] = with_single(simd, needed[line][in_box], mask);
+            }
+        }
+    }
+    for line in 0..LINES {
+        for in_box in 0..LINES {
+            let elsewhere_in_line = others::<S, V, LINES>(in_box, |other| present[line][other]);
+            let elsewhere_in_box = others::<S, V, LINES>(line, |other| present[other][in_box]);
+            // A digit with no other home in the line, or in the box, must go in this segment.
+            needed[line][in_box] |= present[line][in_box] & !(elsewhere_in_line & elsewhere_in_box);
+        }
+        totals.covered &= present[line][0] | others::<S, V, LINES>(0, |other| present[line][other]);
+        if IS_BAND {
+            totals.covered &= present[0][line] | others::<S, V, LINES>(0, |other| present[other][line]);
+        }
+    }
+    unrolled!(line in 0..LINES => unrolled!(in_box in 0..LINES => {
+        let taken = others::<S, V, LINES>(in_box, |other| needed[line][other])
+            | others::<S, V, LINES>(line, |other| needed[other][in_box]);
+        // A single keeps its digit in the rest of its own segment. The crossing chute strikes it there.
+        let mut kept = [zero; LENGTH];
+        let (mut once, mut twice) = (zero, zero);
+        for i in 0..LENGTH {
+            kept[i] = cells[at(line, in_box, i)] & !taken;
+            twice |= once & kept[i];
+            once |= kept[i];
+        }
+        let with_one_place = needed[line][in_box] & !twice;
+        let (mut least, mut sum) = (!zero, zero);
+        for i in 0..LENGTH {
+            let hidden = kept[i] & with_one_place;
+            let new = hidden.simd_eq(zero).select(kept[i], hidden);
+            cells[at(line, in_box, i)] = new;
+            least = least.min(new);
+            sum += new;
+        }
+        totals.sum += sum;
+        // An emptied cell stays empty, so one look in each pass is enough.
+        if !IS_BAND {
+            totals.least = totals.least.min(least);
+        }
+    }));
+}
+
+/// How open a cell is: its number of candidates where those are cheap to count, and otherwise 1 or 0.
+#[inline(always)]
+fn openness<S: Simd, V: MaskVector<S>>(mask: V) -> V {
+    if is_widest::<S, V>() { mask.count_ones() } else { (mask & (mask - 1)).min(1) }
+}
+
+/// The larger of `best` and `key` in the lanes where `mask` has two candidates, and `best` in the others.
+#[inline(always)]
+fn best_of_pairs<S: Simd, V: MaskVector<S>>(best: V, key: V, mask: V) -> V {
+    if is_widest::<S, V>() {
+        return mask.count_ones().simd_eq(2).select(best.max(key), best);
+    }
+    let but_one = mask & (mask - 1);
+    let all_ones_if_pair = (but_one & (but_one - 1)).min(1) - but_one.min(1);
+    best.max(key & all_ones_if_pair)
+}
+
+/// Picks each lane's branch cell among those with two candidates: the one whose row, column and box are
+/// the most open. A lane with no such cell gets 0, and the others the largest of these keys:
 ///
 /// ```text
 ///     bit   15 … 7        6 … 0
-///           open cells    position
+///           openness      position
 /// ```
 #[inline(always)]
-pub(super) fn choose<S: Simd>(simd: S, board: &Board) -> u16x16<S> {
-    let (zero, one) = (u16x16::splat(simd, 0), u16x16::splat(simd, 1));
+pub(super) fn choose<S: Simd, V: MaskVector<S>, const HEIGHT: usize, const WIDTH: usize>(
+    simd: S,
+    board: &Board<V>,
+) -> V {
+    let side = HEIGHT * WIDTH;
+    let zero = V::splat(simd, 0);
     let (mut rows, mut columns, mut boxes) = ([zero; 9], [zero; 9], [zero; 9]);
-    let mut pairs = [zero; 81];
-    for row in 0..9 {
-        let mut in_row = zero;
-        for stack in 0..3 {
-            let mut in_triad = zero;
-            for column in 3 * stack..3 * stack + 3 {
-                let mask = u16x16::from_slice(simd, &board.0[9 * row + column]);
-                let but_one = mask & (mask - one);
-                let open = but_one.min(one);
-                // All ones for exactly two candidates, and otherwise 0.
-                pairs[9 * row + column] = (but_one & (but_one - one)).min(one) - open;
-                in_triad += open;
-                columns[column] += open;
-            }
-            in_row += in_triad;
-            boxes[row / 3 * 3 + stack] += in_triad;
+    for band in 0..WIDTH {
+        let mut in_boxes = [zero; HEIGHT];
+        for row in band * HEIGHT..(band + 1) * HEIGHT {
+            let cells = &board[row * side..][..side];
+            let mut in_row = zero;
+            unrolled!(stack in 0..HEIGHT => {
+                let mut in_segment = zero;
+                unrolled!(i in 0..WIDTH => {
+                    let mask = cells[stack * WIDTH + i];
+                    let open = openness(mask);
+                    in_segment += open;
+                    columns[stack * WIDTH + i] += open;
+                });
+                in_row += in_segment;
+                in_boxes[stack] += in_segment;
+            });
+            rows[row] = in_row;
         }
-        rows[row] = in_row;
+        boxes[band * HEIGHT..][..HEIGHT].copy_from_slice(&in_boxes);
     }
-    for (column, key) in columns.iter_mut().enumerate() {
-        *key = (*key << 7) + column as u16;
+    for column in 0..side {
+        columns[column] = (columns[column] << 7) + column as u16;
     }
-    let mut best = zero;
-    for row in 0..9 {
-        for stack in 0..3 {
-            let triad = ((rows[row] + boxes[row / 3 * 3 + stack]) << 7) + 9 * row as u16;
-            let key = |column: usize| (triad + columns[column]) & pairs[9 * row + column];
-            best = best.max(key(3 * stack).max(key(3 * stack + 1)).max(key(3 * stack + 2)));
-        }
+    let mut best = [zero; HEIGHT];
+    for row in 0..side {
+        let cells = &board[row * side..][..side];
+        unrolled!(stack in 0..HEIGHT => {
+            let segment = ((rows[row] + boxes[row / HEIGHT * HEIGHT + stack]) << 7) + (row * side) as u16;
+            unrolled!(i in 0..WIDTH => {
+                let column = stack * WIDTH + i;
+                best[stack] = best_of_pairs(best[stack], segment + columns[column], cells[column]);
+            });
+        });
     }
-    best
+    let mut best_of_all = zero;
+    unrolled!(stack in 0..HEIGHT => best_of_all = best_of_all.max(best[stack]));
+    best_of_all
 }
 
 /// Like [`choose`] for lanes without a pair: an open cell with the fewest candidates. The top bit is set
 /// for a lane with no open cell.
 #[inline(always)]
-pub(super) fn choose_without_pairs<S: Simd>(simd: S, board: &Board) -> u16x16<S> {
-    let mut best = u16x16::splat(simd, u16::MAX);
-    for (position, masks) in board.0.iter().enumerate() {
+pub(super) fn choose_without_pairs<S: Simd, V: MaskVector<S>>(simd: S, cells: &[V]) -> V {
+    let mut best = V::splat(simd, u16::MAX);
+    for (position, masks) in cells.iter().enumerate() {
         // For a single, subtracting 2 wraps round and sets the top bit.
-        best = best.min(((u16x16::from_slice(simd, masks).count_ones() - 2) << 7) | position as u16);
+        best = best.min(((masks.count_ones() - 2) << 7) | position as u16);
     }
     best
 }

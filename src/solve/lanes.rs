@@ -1,17 +1,17 @@
-//! Solves 16 classic puzzles at once, one in each 16-bit lane. This is the scalar half: it fills
+//! Solves many classic puzzles at once, one in each 16-bit lane of a vector. This is the scalar half: it fills
 //! the lanes, keeps each one's untried branches, and watches the budget.
 
 use std::time::{Duration, Instant};
 
-use fearless_simd::{prelude::*, u16x16};
+use fearless_simd::prelude::*;
 
-use super::deduce::{ALL, Board, LANES, choose, choose_without_pairs, pass};
-use super::snapshots::{Branch, Snapshots};
+use super::board::{Board, ByLane, Candidates, MaskVector};
+use super::deduce::{Progress, choose, choose_without_pairs, complete, pass};
 use super::{Budget, Search, SearchResults};
-use crate::model::{Givens, Shape};
+use crate::model::Givens;
 use crate::simd::ones;
 
-const EVERY_LANE: u32 = (1 << LANES) - 1;
+const MOST_LANES: usize = 32;
 /// Passes between two looks at the clock: under a millisecond.
 const PASSES_IN_A_TICK: u32 = 512;
 /// The hardest known puzzles need about ten ticks.
@@ -29,14 +29,12 @@ struct Task {
 struct Lane {
     task: Task,
     /// The branches still to try, the newest last.
-    pending: Vec<Branch>,
+    pending: Vec<Candidates>,
 }
 
-/// Lane numbers are taken modulo `LANES` in hot code, which saves a bounds check.
+#[derive(Default)]
 struct Lanes {
-    board: Board,
-    snapshots: Snapshots,
-    lanes: [Lane; LANES],
+    lanes: [Lane; MOST_LANES],
     /// A bit for each lane that has work.
     busy: u32,
     /// Some puzzle has been spread over several lanes.
@@ -44,60 +42,123 @@ struct Lanes {
 }
 
 #[inline(always)]
-pub(super) fn search<S: Simd>(simd: S, search: Search<'_>, chosen: &[usize], results: &mut SearchResults) {
-    let mut lanes = Lanes {
-        board: Board([[ALL; LANES]; 81]),
-        snapshots: Snapshots::default(),
-        lanes: Default::default(),
-        busy: 0,
-        is_sharing: false,
-    };
+pub(super) fn search_at_full_width<S: Simd<u16s: MaskVector<S>>, const HEIGHT: usize, const WIDTH: usize>(
+    simd: S,
+    puzzles: Search<'_>,
+    chosen: &[usize],
+    results: &mut SearchResults,
+) {
+    search::<S, S::u16s, HEIGHT, WIDTH>(simd, puzzles, chosen, results);
+}
+
+/// `HEIGHT` and `WIDTH` are those of a box.
+#[inline(always)]
+pub(super) fn search<S: Simd, V: MaskVector<S>, const HEIGHT: usize, const WIDTH: usize>(
+    simd: S,
+    search: Search<'_>,
+    chosen: &[usize],
+    results: &mut SearchResults,
+) {
+    let side = HEIGHT * WIDTH;
+    let every_lane = u32::MAX >> (MOST_LANES - V::LEN);
+    let mut board: Board<V> = [V::splat(simd, 0); _];
+    let mut lanes = Lanes::default();
     let mut waiting = chosen.iter();
+    let mut progress = Progress { dead: 0, full: 0, stuck: 0 };
     let mut passes = 0u32;
     let mut last_tick = Instant::now();
     loop {
-        for idle in ones(EVERY_LANE & !lanes.busy) {
-            if let Some(&index) = waiting.next() {
-                lanes.load(idle, search.givens, index);
-            } else if !lanes.share_with(idle) {
+        let full = progress.full & lanes.busy;
+        let solved = if full == 0 { 0 } else { full & complete::<S, V, HEIGHT, WIDTH>(simd, &board) };
+        let finished = progress.dead | solved;
+        let stuck = progress.stuck & lanes.busy & !finished;
+        let (branching, positions) = branch_cells::<S, V, HEIGHT, WIDTH>(simd, &board, stuck);
+
+        let mut by_lane = ByLane::begin(&mut board, side * side);
+        for lane in ones(branching) {
+            lanes.branch(&mut by_lane, lane, positions[lane % V::LEN].into());
+        }
+        for lane in ones(solved) {
+            lanes.add_solution(&mut by_lane, lane, side * side, results);
+        }
+        for lane in ones(finished & lanes.busy) {
+            lanes.step_back(&mut by_lane, lane);
+        }
+        for idle in ones(every_lane & !lanes.busy) {
+            if let Some(&puzzle) = waiting.next() {
+                by_lane.write(idle, &candidates_of(search.givens, side, puzzle));
+                lanes.begin(idle, Task { puzzle, ..Task::default() });
+            } else if !lanes.share_with(&mut by_lane, idle) {
                 break;
             }
         }
         if lanes.busy == 0 {
             return;
         }
-        lanes.step(simd, results);
-        passes = passes.wrapping_add(1);
-        if passes.is_multiple_of(PASSES_IN_A_TICK) {
-            let now = Instant::now();
-            lanes.tick(now - last_tick, search.budget, results);
-            last_tick = now;
-            if search.budget.cancel.is_set() {
-                for &index in waiting.by_ref() {
-                    results.time_out(index);
+        by_lane.end();
+
+        // Tending the lanes costs about as much as a pass, so it waits until nearly half of them need it.
+        loop {
+            progress = pass::<S, V, HEIGHT, WIDTH>(simd, &mut board);
+            passes = passes.wrapping_add(1);
+            if passes.is_multiple_of(PASSES_IN_A_TICK) {
+                let now = Instant::now();
+                lanes.tick(now - last_tick, search.budget, results);
+                last_tick = now;
+                if search.budget.cancel.is_set() {
+                    waiting.by_ref().for_each(|&index| results.time_out(index));
                 }
+            }
+            let needy = (progress.dead | progress.full | progress.stuck) & lanes.busy;
+            if 16 * needy.count_ones() >= 7 * lanes.busy.count_ones() {
+                break;
             }
         }
     }
 }
 
+/// The lanes among the `stuck` that have an open cell, and for each lane the position of the one to branch on.
+#[inline(always)]
+fn branch_cells<S: Simd, V: MaskVector<S>, const HEIGHT: usize, const WIDTH: usize>(
+    simd: S,
+    board: &Board<V>,
+    stuck: u32,
+) -> (u32, V) {
+    let zero = V::splat(simd, 0);
+    if stuck == 0 {
+        return (0, zero);
+    }
+    let mut keys = choose::<S, V, HEIGHT, WIDTH>(simd, board);
+    let without_pair = keys.simd_eq(zero);
+    if without_pair.to_bitmask() as u32 & stuck != 0 {
+        keys = without_pair.select(choose_without_pairs(simd, &board[..(HEIGHT * WIDTH).pow(2)]), keys);
+    }
+    let with_open_cell = keys.simd_lt(V::splat(simd, 0x8000)).to_bitmask() as u32;
+    (with_open_cell & stuck, keys & 0x7f)
+}
+
+#[inline(always)]
+fn candidates_of(givens: Givens<'_>, side: usize, puzzle: usize) -> Candidates {
+    let mut masks = [0; 81];
+    givens.write_candidates(side, puzzle, &mut masks[..side * side]);
+    let mut candidates: Candidates = [0; _];
+    for (narrow, &mask) in candidates.iter_mut().zip(&masks[..side * side]) {
+        *narrow = mask as u16;
+    }
+    candidates
+}
+
 impl Lanes {
     #[inline(always)]
-    fn load(&mut self, lane: usize, givens: Givens<'_>, index: usize) {
-        let mut masks = [0; 81];
-        givens.write_candidates(Shape::CLASSIC, index, &mut masks);
-        for (cell, mask) in self.board.0.iter_mut().zip(masks) {
-            cell[lane % LANES] = mask as u16;
-        }
-        self.begin(lane, Task { puzzle: index, ..Task::default() });
+    fn lane(&mut self, lane: usize) -> &mut Lane {
+        // The modulo saves a bounds check.
+        &mut self.lanes[lane % MOST_LANES]
     }
 
     #[inline(always)]
     fn begin(&mut self, lane: usize, task: Task) {
-        self.lanes[lane].task = task;
-        for left_over in self.lanes[lane].pending.drain(..) {
-            self.snapshots.release(left_over);
-        }
+        self.lane(lane).task = task;
+        self.lane(lane).pending.clear();
         self.busy |= 1 << lane;
     }
 
@@ -105,89 +166,55 @@ impl Lanes {
         self.busy >> lane & 1 == 1
     }
 
-    /// Gives an idle lane the oldest branch of another, which tends to be its largest. Returns whether there
-    /// was one.
-    fn share_with(&mut self, idle: usize) -> bool {
-        let Some(donor) = ones(self.busy).find(|&lane| !self.lanes[lane].pending.is_empty()) else {
-            return false;
-        };
-        let oldest = self.lanes[donor].pending.remove(0);
-        self.snapshots.restore(oldest, &mut self.board, idle);
-        self.is_sharing = true;
-        self.begin(idle, self.lanes[donor].task);
-        true
-    }
-
-    /// Frees every lane that works on a puzzle.
-    fn drop_puzzle(&mut self, puzzle: usize) {
-        for (lane, state) in self.lanes.iter().enumerate() {
-            if state.task.puzzle == puzzle {
-                self.busy &= !(1 << lane);
-            }
-        }
-    }
-
-    /// One pass, then a branch, a solution or a step back for each lane that needs it.
+    /// Tries the lowest candidate of a cell, and keeps the others for later.
     #[inline(always)]
-    fn step<S: Simd>(&mut self, simd: S, results: &mut SearchResults) {
-        let progress = pass(simd, &mut self.board);
-        let finished = progress.dead | progress.solved;
-        let stuck = progress.stuck & self.busy & !finished;
-        // Choosing costs about as much as five lanes' share of a pass, so a few stuck lanes wait for more.
-        if stuck != 0 && stuck.count_ones() * 3 >= self.busy.count_ones() {
-            self.branch(simd, stuck);
-        }
-        for lane in ones(progress.solved) {
-            // An earlier lane may have found the last solution that is wanted of this puzzle.
-            if self.is_busy(lane) {
-                self.add_solution(lane, results);
+    fn branch<S: Simd, V: MaskVector<S>>(&mut self, board: &mut ByLane<'_, V>, lane: usize, position: usize) {
+        let pending = &mut self.lane(lane).pending;
+        let newest = pending.len();
+        pending.push(board.read(lane));
+        let mask = board.cell(lane, position);
+        pending[newest][position] = *mask & (*mask - 1);
+        *mask &= mask.wrapping_neg();
+    }
+
+    /// Goes on with the newest branch that is left, or frees the lane.
+    #[inline(always)]
+    fn step_back<S: Simd, V: MaskVector<S>>(&mut self, board: &mut ByLane<'_, V>, lane: usize) {
+        let pending = &mut self.lane(lane).pending;
+        match pending.last() {
+            Some(branch) => {
+                board.write(lane, branch);
+                pending.truncate(pending.len() - 1);
             }
-        }
-        for lane in ones(finished & self.busy) {
-            match self.lanes[lane % LANES].pending.pop() {
-                Some(branch) => self.snapshots.restore(branch, &mut self.board, lane),
-                None => self.busy &= !(1 << lane),
-            }
+            None => self.busy &= !(1 << lane),
         }
     }
 
-    /// Each stuck lane tries the lowest candidate of one cell, and keeps the others for later.
     #[inline(always)]
-    fn branch<S: Simd>(&mut self, simd: S, stuck: u32) {
-        let mut keys = choose(simd, &self.board);
-        let without_pair = keys.simd_eq(u16x16::splat(simd, 0));
-        if without_pair.to_bitmask() as u32 & stuck != 0 {
-            keys = without_pair.select(choose_without_pairs(simd, &self.board), keys);
-        }
-        let with_open_cell = keys.simd_lt(u16x16::splat(simd, 0x8000)).to_bitmask() as u32 & stuck;
-        if with_open_cell == 0 {
+    fn add_solution<S: Simd, V: MaskVector<S>>(
+        &mut self,
+        board: &mut ByLane<'_, V>,
+        lane: usize,
+        cell_count: usize,
+        results: &mut SearchResults,
+    ) {
+        // An earlier lane may have found the last solution that is wanted of this puzzle.
+        if !self.is_busy(lane) {
             return;
         }
-        let keys: [u16; LANES] = keys.into();
-        let snapshot = self.snapshots.save(&self.board, with_open_cell.count_ones());
-        for lane in ones(with_open_cell).map(|lane| lane % LANES) {
-            let cell = (keys[lane] & 0x7f) as u8;
-            let mask = &mut self.board.0[usize::from(cell)][lane];
-            let all_but_lowest = *mask & (*mask - 1);
-            *mask ^= all_but_lowest;
-            self.lanes[lane].pending.push(Branch {
-                snapshot,
-                lane: lane as u8,
-                cell,
-                candidates: all_but_lowest,
-            });
-        }
-    }
-
-    #[inline(always)]
-    fn add_solution(&mut self, lane: usize, results: &mut SearchResults) {
-        let puzzle = self.lanes[lane].task.puzzle;
-        let write = |solution: &mut [u8]| {
-            for (digit, cell) in solution.iter_mut().zip(&self.board.0) {
-                *digit = cell[lane].trailing_zeros() as u8 + 1;
-            }
-        };
-        if results.add_solution(puzzle, write) {
+        let puzzle = self.lane(lane).task.puzzle;
+        let is_enough = results.add_solution(
+            puzzle,
+            #[inline(always)]
+            |solution| {
+                let masks = board.read(lane);
+                for (digit, mask) in solution[..cell_count].iter_mut().zip(masks) {
+                    // Counting bits compiles to vector code, and finding the lowest does not.
+                    *digit = mask.wrapping_sub(1).count_ones() as u8 + 1;
+                }
+            },
+        );
+        if is_enough {
             self.busy &= !(1 << lane);
             if self.is_sharing {
                 self.drop_puzzle(puzzle);
@@ -195,10 +222,32 @@ impl Lanes {
         }
     }
 
+    /// Gives an idle lane the oldest branch of another, which tends to be its largest. Returns whether there
+    /// was one.
+    #[inline(always)]
+    fn share_with<S: Simd, V: MaskVector<S>>(&mut self, board: &mut ByLane<'_, V>, idle: usize) -> bool {
+        let Some(donor) = ones(self.busy).find(|&lane| !self.lanes[lane].pending.is_empty()) else {
+            return false;
+        };
+        board.write(idle, &self.lanes[donor].pending.remove(0));
+        self.is_sharing = true;
+        self.begin(idle, self.lanes[donor].task);
+        true
+    }
+
+    /// Frees every lane that works on a puzzle.
+    fn drop_puzzle(&mut self, puzzle: usize) {
+        for lane in ones(self.busy) {
+            if self.lanes[lane].task.puzzle == puzzle {
+                self.busy &= !(1 << lane);
+            }
+        }
+    }
+
     /// Charges each puzzle the time since the last tick, and ends those that are out of time or have stalled.
     #[cold]
     fn tick(&mut self, elapsed: Duration, budget: Budget<'_>, results: &mut SearchResults) {
-        for lane in 0..LANES {
+        for lane in 0..MOST_LANES {
             if !self.is_busy(lane) {
                 continue;
             }

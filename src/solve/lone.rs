@@ -23,7 +23,7 @@
 use fearless_simd::{prelude::*, u8x32, u32x4, u32x8};
 
 use super::{Search, SearchResults};
-use crate::model::{Mask, Shape};
+use crate::model::Mask;
 use crate::simd::ones;
 
 const BAND: u32 = 0o777_777_777;
@@ -225,7 +225,7 @@ fn guess<S: Simd>(simd: S, board: &mut Board<S>, band: usize, cell: usize) -> Bo
 #[inline(always)]
 pub(super) fn search<S: Simd>(simd: S, search: Search<'_>, index: usize, results: &mut SearchResults) {
     let mut masks = [0; 88];
-    search.givens.write_candidates(Shape::CLASSIC, index, &mut masks[..81]);
+    search.givens.write_candidates(9, index, &mut masks[..81]);
     let mut board = board_of(simd, &masks);
     let mut pending: Vec<Board<S>> = Vec::with_capacity(24);
     let mut guesses = 0u32;

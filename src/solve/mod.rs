@@ -2,21 +2,21 @@
 //!
 //! | solver | takes |
 //! |---|---|
-//! | `lanes` | many classic 9×9 puzzles at once, one in each lane of a vector |
+//! | `lanes` | many classic 4×4, 6×6 or 9×9 puzzles at once, one in each lane of a vector |
 //! | `lone` | one classic 9×9 puzzle, spread over whole vectors |
 //! | `backtrack` | classic puzzles of any shape; it is the reference for the two above |
 //! | `propagate` | puzzles with any rules |
-//! | `sat` | whatever the others stall on |
+//! | `learning` | large grids, and whatever the others stall on |
 
 mod backtrack;
+mod board;
 mod budget;
 mod deduce;
 mod lanes;
+mod learning;
 mod lone;
 mod propagate;
 mod results;
-mod sat;
-mod snapshots;
 #[cfg(test)]
 mod tests;
 
@@ -24,7 +24,7 @@ pub(crate) use budget::Budget;
 pub(crate) use results::{Goal, SearchResults};
 
 use crate::error::{Error, Result};
-use crate::kernel::Kernel;
+use crate::kernel::{Kernel, with_box};
 use crate::model::{Givens, Rules, Shape};
 use crate::random::Rng;
 use crate::simd::{Level, vectorized};
@@ -58,14 +58,21 @@ impl Search<'_> {
         let mut results = self.new_results();
         match Kernel::pick(self.rules, level) {
             Kernel::Vector(level) if chosen.len() >= FEWEST_FOR_LANES => {
-                vectorized!(level, simd => lanes::search(simd, self, chosen, &mut results));
+                with_box!(self.rules.shape(), HEIGHT, WIDTH => {
+                    vectorized!(level, simd => lanes::search_at_full_width::<_, HEIGHT, WIDTH>(simd, self, chosen, &mut results));
+                });
             }
-            Kernel::Vector(level) => {
+            Kernel::Vector(level) if self.rules.shape() == Shape::CLASSIC => {
                 for &index in chosen {
                     vectorized!(level, simd => lone::search(simd, self, index, &mut results));
                 }
             }
-            Kernel::Classic => {
+            Kernel::Classic if self.rules.shape().side() > 9 && self.goal.suits_clause_learning() => {
+                for &index in chosen {
+                    learning::search(self, index, &mut results);
+                }
+            }
+            Kernel::Vector(_) | Kernel::Classic => {
                 for &index in chosen {
                     backtrack::search(self, index, None, &mut results);
                 }
@@ -75,7 +82,7 @@ impl Search<'_> {
         // Backtracking can spend hours in one branch without a solution, which clause learning leaves at once.
         for (index, time_left) in results.take_stalled() {
             let budget = Budget { timeout: time_left, ..self.budget };
-            sat::search(Self { budget, ..self }, index, &mut results);
+            learning::search(Self { budget, ..self }, index, &mut results);
         }
         results
     }

@@ -135,7 +135,7 @@ impl<'a> Propagator<'a> {
         for constraint in rules.constraints() {
             let lists = match constraint.relation {
                 Relation::Different => &mut peers,
-                Relation::Apart => &mut kept_apart,
+                Relation::NotConsecutive => &mut kept_apart,
             };
             let [first, second] = constraint.positions;
             lists[usize::from(first)].push(second);

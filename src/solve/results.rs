@@ -10,6 +10,13 @@ pub(crate) struct Goal {
     pub keep: usize,
 }
 
+impl Goal {
+    /// Counting by clause learning costs a clause for each solution, so it is kept for few of them.
+    pub(super) fn suits_clause_learning(self) -> bool {
+        self.limit <= 1000
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 struct SolutionCount {
     found: u64,
@@ -29,9 +36,6 @@ pub(crate) struct SearchResults {
 }
 
 impl SearchResults {
-    /// Counting by clause learning costs a clause for each solution, so it is kept for few of them.
-    const MOST_SOLUTIONS_BY_SAT: u64 = 1000;
-
     pub(super) fn new(puzzle_count: usize, cell_count: usize, goal: Goal) -> Self {
         Self {
             goal,
@@ -76,7 +80,7 @@ impl SearchResults {
     /// Hands a slow puzzle to clause learning, unless it is slow because it has many solutions to count.
     /// Returns whether it did.
     pub(super) fn hand_over(&mut self, index: usize, time_left: Duration) -> bool {
-        if self.goal.limit > Self::MOST_SOLUTIONS_BY_SAT && self.counts[index].found > 0 {
+        if !self.goal.suits_clause_learning() && self.counts[index].found > 0 {
             return false;
         }
         self.counts[index].found = 0;

@@ -1,5 +1,6 @@
 use std::time::Duration;
 
+use fearless_simd::u16x32;
 use proptest::prelude::*;
 
 use super::{Rng, *};
@@ -40,10 +41,26 @@ fn counts(search: Search<'_>, level: Level) -> Vec<Option<u64>> {
     checked_counts(search, &search.run(level, &all_of(search)))
 }
 
+fn counts_by_backtracking(search: Search<'_>) -> Vec<Option<u64>> {
+    let mut results = search.new_results();
+    for index in all_of(search) {
+        backtrack::search(search, index, None, &mut results);
+    }
+    assert!(results.take_stalled().is_empty());
+    checked_counts(search, &results)
+}
+
+/// With 32 lanes, on an instruction set of any width.
+fn counts_in_32_lanes(search: Search<'_>, level: Level) -> Vec<Option<u64>> {
+    let mut results = search.new_results();
+    vectorized!(level, simd => lanes::search::<_, u16x32<_>, 3, 3>(simd, search, &all_of(search), &mut results));
+    checked_counts(search, &results)
+}
+
 fn counts_by_clause_learning(search: Search<'_>) -> Vec<Option<u64>> {
     let mut results = search.new_results();
     for index in all_of(search) {
-        sat::search(search, index, &mut results);
+        learning::search(search, index, &mut results);
     }
     checked_counts(search, &results)
 }
@@ -86,6 +103,9 @@ proptest! {
         for level in Level::available() {
             prop_assert_eq!(&counts(search, level), &reference, "{:?}", level);
         }
+        for &level in Level::available()[1..].iter().filter(|_| side == 9) {
+            prop_assert_eq!(&counts_in_32_lanes(search, level), &reference, "{:?}", level);
+        }
     }
 
     #[test]
@@ -94,7 +114,7 @@ proptest! {
         let masks = puzzles(&mut Rng::with_seed(seed), &rules, 6, 10);
         let cancel = Cancel::default();
         let search = search_of(&rules, Givens::Masks(&masks), 10, &cancel);
-        prop_assert_eq!(counts_by_clause_learning(search), counts(search, Level::Scalar));
+        prop_assert_eq!(counts_by_clause_learning(search), counts_by_backtracking(search));
     }
 
     #[test]
@@ -115,6 +135,18 @@ proptest! {
         prop_assert_eq!(counts(search, Level::best()), expected);
         prop_assert_eq!(counts_by_clause_learning(search), expected);
     }
+}
+
+/// It takes enough dead ends to restart and to forget clauses, and nothing may be lost or counted twice.
+#[test]
+fn clause_learning_counts_right_over_a_long_search() {
+    let mut cells = parse(HARD);
+    cells[0] = 0;
+    let cancel = Cancel::default();
+    let search = search_of(classic(), Givens::Digits(&cells), u64::MAX, &cancel);
+    let expected = counts(search, Level::best());
+    assert!(expected[0] > Some(2000), "{expected:?}");
+    assert_eq!(counts_by_clause_learning(search), expected);
 }
 
 #[test]
@@ -162,7 +194,7 @@ fn a_full_batch_hands_its_stalled_puzzles_to_clause_learning() {
     }
     for level in &Level::available()[1..] {
         let mut results = search.new_results();
-        vectorized!(*level, simd => lanes::search(simd, search, &all_of(search), &mut results));
+        vectorized!(*level, simd => lanes::search_at_full_width::<_, 3, 3>(simd, search, &all_of(search), &mut results));
         assert!(results.take_stalled().iter().any(|&(index, _)| index == 20), "{level:?}");
     }
 }

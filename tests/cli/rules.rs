@@ -68,3 +68,30 @@ fn pencil_marks_are_read_from_a_drawing_and_a_library_line() {
     );
     assert_eq!(folder.run("solve library.txt").lines(), [SOLUTION, "unsolvable"]);
 }
+
+#[test]
+fn words_or_a_solution_beside_pencil_marks_do_not_hide_them() {
+    let folder = Folder::new();
+    // Each spelling leaves out the 1 that the solution has at r1c2.
+    let all = pencil_marks(PUZZLE);
+    let line = format!("{}.{}", &all[..9], &all[10..]);
+    let mut groups: Vec<String> =
+        PUZZLE.chars().map(|clue| if clue == '.' { "123456789".into() } else { clue.into() }).collect();
+    groups[1] = "2456".into();
+    let library = format!(":0000:x:{PUZZLE}:112::");
+    let statuses = |text: String| folder.pipe("check --all --json", text).statuses();
+    for marks in [&line, &line.replace('.', "-"), &groups.join(" "), &library] {
+        for text in [
+            format!("{marks} {SOLUTION}"),
+            format!("p1 {marks},{SOLUTION}"),
+            format!(r#"{{"puzzle": "Solve this:\n{marks}", "solution": "{SOLUTION}"}}"#),
+        ] {
+            assert_eq!(statuses(text.clone()), ["mismatch"], "{text}");
+        }
+    }
+    let drawing: Vec<String> = groups.chunks(9).map(|row| format!("| {} |", row.join(" "))).collect();
+    let drawing = format!("+---+\n{}\n+---+", drawing.join("\n"));
+    assert_eq!(statuses(format!("puzzle,solution\n\"{drawing}\",{SOLUTION}\n")), ["mismatch"]);
+    assert_eq!(statuses(serde_json::json!([drawing, drawing, drawing]).to_string()), ["valid"; 3]);
+    assert_eq!(statuses(library[1..].to_owned()), ["malformed"]);
+}

@@ -1,6 +1,6 @@
 //! From the text of one grid to its digits. Every reader comes through here.
 
-use fearless_simd::{prelude::*, u8x32};
+use fearless_simd::{prelude::*, u8x16, u8x32};
 
 use super::alphabet::{Alphabet, is_nan};
 use super::cells::{self, commonest};
@@ -85,9 +85,9 @@ impl Codec {
         }
     }
 
-    /// Whether [`decode_classic`] reads this codec's grids.
-    pub(super) fn is_classic(&self) -> bool {
-        self.shape.side() == 9 && self.alphabet.is_numeric()
+    /// Whether each cell is one decimal digit, as the fast paths need.
+    pub(super) fn is_decimal(&self) -> bool {
+        self.shape.side() <= 9 && self.alphabet.is_numeric()
     }
 
     /// Appends the digits of some cells.
@@ -172,7 +172,7 @@ impl Codec {
             return false;
         }
         grid.clear();
-        if self.shape.side() <= 9 && self.alphabet.is_numeric() {
+        if self.is_decimal() {
             // Without branches, so that the compiler makes vector code of it.
             grid.extend(text.bytes().map(|byte| if byte == b'.' { 0 } else { byte.wrapping_sub(b'0') }));
             if usize::from(grid.iter().fold(0, |largest, &digit| digit.max(largest))) <= self.shape.side() {
@@ -210,18 +210,34 @@ fn zero_based_doubt(shape: Shape, groups: &[Vec<&str>]) -> Option<Doubt> {
     }
 }
 
-/// Decodes 81 characters that are all digits, `.` or `_`. False leaves the text to [`Codec::decode`].
+/// Decodes a text of one digit, `.` or `_` for each cell. False leaves it to [`Codec::decode`].
 #[inline(always)]
-pub(super) fn decode_classic<S: Simd>(simd: S, text: &[u8; 81], grid: &mut [u8; 81]) -> bool {
-    let mut largest = u8x32::splat(simd, 0);
-    for at in [0, 32, 81 - 32] {
-        let bytes = u8x32::from_slice(simd, &text[at..at + 32]);
-        let blank = bytes.simd_eq(u8x32::splat(simd, b'.')) | bytes.simd_eq(u8x32::splat(simd, b'_'));
-        let digits = blank.select(u8x32::splat(simd, 0), bytes - u8x32::splat(simd, b'0'));
-        digits.store_slice(&mut grid[at..at + 32]);
+pub(super) fn decode_digits<S: Simd>(simd: S, text: &[u8], shape: Shape, grid: &mut [u8]) -> bool {
+    // With its length known, the loop over a 9×9 grid unrolls.
+    if let (Ok(text), Ok(grid)) = (<&[u8; 81]>::try_from(text), <&mut [u8; 81]>::try_from(&mut *grid)) {
+        return decode_in_vectors::<S, u8x32<S>>(simd, text, 9, grid);
+    }
+    decode_in_vectors::<S, u8x16<S>>(simd, text, shape.side() as u8, grid)
+}
+
+#[inline(always)]
+fn decode_in_vectors<S: Simd, V: SimdInt<S, Element = u8>>(
+    simd: S,
+    text: &[u8],
+    side: u8,
+    grid: &mut [u8],
+) -> bool {
+    let zero = V::splat(simd, 0);
+    let mut largest = zero;
+    for number in 0..text.len().div_ceil(V::LEN) {
+        // The last vector overlaps the one before it.
+        let start = (number * V::LEN).min(text.len() - V::LEN);
+        let bytes = V::from_slice(simd, &text[start..start + V::LEN]);
+        let digits = (bytes.simd_eq(b'.') | bytes.simd_eq(b'_')).select(zero, bytes - b'0');
+        digits.store_slice(&mut grid[start..start + V::LEN]);
         largest = largest.max(digits);
     }
-    largest.simd_le(u8x32::splat(simd, 9)).all_true()
+    largest.simd_le(side).all_true()
 }
 
 #[cfg(test)]
@@ -240,8 +256,7 @@ mod tests {
                 text.iter().map(|&byte| codec.alphabet.of_char(byte.into())).collect();
             for level in &Level::available()[1..] {
                 let mut grid = [0; 81];
-                let accepted =
-                    vectorized!(*level, simd => decode_classic(simd, &text, &mut grid), else unreachable!());
+                let accepted = vectorized!(*level, simd => decode_digits(simd, &text, Shape::CLASSIC, &mut grid), else unreachable!());
                 assert_eq!(accepted, byte.is_ascii_digit() || byte == b'.' || byte == b'_');
                 assert!(!accepted || Some(grid.to_vec()) == expected);
             }

@@ -37,6 +37,11 @@ impl LineCount {
         }
     }
 
+    /// The lines that were added after `earlier`.
+    pub fn since(&self, earlier: &Self) -> Self {
+        Self(std::array::from_fn(|line_use| self.0[line_use] - earlier.0[line_use]))
+    }
+
     #[inline]
     pub fn total(&self) -> u64 {
         self.0.iter().sum()

@@ -58,7 +58,7 @@ pub(super) fn grid_text<'a>(value: &'a Value<'_>, offset: i16) -> Cow<'a, str> {
 }
 
 /// The part of a field in which to look for a grid among words. `None` for a chat without an answer.
-fn prose_of<'a>(value: &'a Value<'_>, role: Role) -> Option<Cow<'a, str>> {
+pub(super) fn prose_of<'a>(value: &'a Value<'_>, role: Role) -> Option<Cow<'a, str>> {
     let Some(chat) = Chat::of(value) else { return Some(grid_text(value, 0)) };
     let holds_puzzle = |text: &str| prose::SIDES.iter().any(|&side| prose::puzzle(text, side).is_some());
     match role {

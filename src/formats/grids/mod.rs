@@ -1,6 +1,7 @@
 //! Which columns hold grids, and a field or free text to cells.
 
 mod alphabet;
+mod appender;
 mod arrays;
 mod cells;
 mod chat;
@@ -13,6 +14,7 @@ mod layout;
 mod lists;
 mod markup;
 mod notations;
+mod pattern;
 mod prose;
 mod records;
 pub(super) mod tables;
@@ -24,7 +26,7 @@ pub(super) use codec::Codec;
 pub(crate) use decoded::{Decoded, LineCount, LineUse};
 pub(crate) use field::{FieldDecoder, Role};
 pub(crate) use layout::Layout;
-pub(super) use notations::read as read_notation;
+pub(super) use notations::{clues_of as clues_of_notation, read as read_notation};
 pub(crate) use records::{Entry, Records, SourceRows};
 
 /// A value, or in words why its record is malformed.

@@ -75,7 +75,7 @@ pub(crate) struct Chunks {
     pub(super) solutions: Option<Box<Cursor>>,
     records_paired: u64,
     /// How many records a chunk has, where a test sets that.
-    pub(super) fixed_size: Option<usize>,
+    pub(in crate::formats) fixed_size: Option<usize>,
     is_finished: bool,
 }
 
@@ -113,20 +113,35 @@ impl Chunks {
                 || seen.len() >= MOST_CHUNKS
                 || seen.back().is_some_and(|chunk| chunk.content.error.is_some())
         };
-        while !is_enough(&self.looked_at)
-            && let Some(chunk) = self.cut_next()?
-        {
-            let mut decoded = DecodedChunk::default();
-            chunk.decode(&mut Scratch::default(), &mut decoded)?;
-            self.looked_at.push_back(decoded);
-        }
+        while !is_enough(&self.looked_at) && self.look_at_next()? {}
         Ok(self.looked_at.iter().flat_map(|chunk| chunk.content.runs()))
     }
 
     /// Reads far enough to tell whether there is just one record.
     pub fn holds_one_record(&mut self) -> Result<bool> {
+        // A chunk of some formats is large, and this would decode it while the other threads wait.
+        if self.looked_at.is_empty() {
+            self.look_at_next()?;
+        }
+        if self.current.as_ref().is_some_and(|(_, source)| source.has_several_records()) {
+            return Ok(false);
+        }
         let count: usize = self.look_ahead()?.map(Records::len).sum();
         Ok(count == 1 && self.is_finished)
+    }
+
+    /// Whether looking ahead has already decoded everything.
+    pub fn is_all_decoded(&self) -> bool {
+        self.is_finished
+    }
+
+    /// Returns whether there was another chunk.
+    fn look_at_next(&mut self) -> Result<bool> {
+        let Some(chunk) = self.cut_next()? else { return Ok(false) };
+        let mut decoded = DecodedChunk::default();
+        chunk.decode(&mut Scratch::default(), &mut decoded)?;
+        self.looked_at.push_back(decoded);
+        Ok(true)
     }
 
     fn chunk(&self, event: Event, work: Option<Work>) -> Option<Chunk> {

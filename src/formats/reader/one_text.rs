@@ -2,7 +2,7 @@
 
 use super::{Cursor, Input, Reader};
 use crate::error::{Error, Result};
-use crate::formats::grids::{Codec, Entry, read_notation, shape_of};
+use crate::formats::grids::{Codec, Entry, clues_of_notation, read_notation, shape_of};
 use crate::formats::{ReadOptions, Size};
 use crate::model::{Grid, Shape};
 
@@ -44,7 +44,11 @@ impl TextReader {
             let first = sample.iter().find_map(|text| read_as_file(text, &options).ok());
             for_codec.size = Some(Size::Side(first.map_or(9, |record| record.puzzle.shape().side())));
         }
-        let codec = Codec::for_grids(&sample, &for_codec)?;
+        let clues: Vec<Option<String>> =
+            sample.iter().map(|text| clues_of_notation(text, &options)).collect();
+        let grids: Vec<&str> =
+            clues.iter().zip(sample).map(|(clues, text)| clues.as_deref().unwrap_or(text)).collect();
+        let codec = Codec::for_grids(&grids, &for_codec)?;
         codec.require_decided()?;
         Ok(Self { codec, options })
     }

@@ -15,9 +15,9 @@ use crate::testing::{complete, keep, seeded};
 type Pairs = [(String, String)];
 
 /// Each layout: what comes first, a record from its number and its grids, what parts records, and the end.
-type Layout = (&'static str, fn(usize, &str, &str) -> String, &'static str, &'static str);
+pub(super) type Layout = (&'static str, fn(usize, &str, &str) -> String, &'static str, &'static str);
 
-const LAYOUTS: &[Layout] = &[
+pub(super) const LAYOUTS: &[Layout] = &[
     ("", |_, puzzle, _| puzzle.to_owned(), "\n", "\n"),
     ("", |at, puzzle, _| format!("morning_puzzle_{at} {puzzle} # rated 1.5"), "\r\n", ""),
     ("", |at, puzzle, _| format!("# Puzzle {at}\n{puzzle}"), "\n", "\n"),
@@ -48,6 +48,15 @@ const LAYOUTS: &[Layout] = &[
         "\n",
         "\n",
     ),
+    (
+        "",
+        |_, puzzle, _| format!(r#"{{"puzzle": {:?}, "tags": ["a\"b"]}}"#, rows(puzzle, ".", "")),
+        "\r\n",
+        "\n",
+    ),
+    ("", |_, puzzle, _| nested(puzzle, "0").replace('\n', ""), "\n", "\n"),
+    ("", |_, puzzle, _| block(puzzle, ".", ""), "\n", ""),
+    ("", |at, puzzle, _| format!("Grid {at}\n{}", block(puzzle, ".", " ")), "\n", ""),
     ("[\n", |_, puzzle, _| format!(r#"{{"name": "morning puzzle", "puzzle": "{puzzle}"}}"#), ",\n", "\n]\n"),
     ("[", |_, puzzle, _| nested(puzzle, "0"), ",\n", "]"),
     ("{\n", |at, puzzle, _| format!(r#""p{at}": {{"puzzle": "{puzzle}"}}"#), ",\n", "\n}\n"),
@@ -69,7 +78,7 @@ const LAYOUTS: &[Layout] = &[
     ),
 ];
 
-fn text_of((start, record, between, end): &Layout, pairs: &Pairs) -> String {
+pub(super) fn text_of((start, record, between, end): &Layout, pairs: &Pairs) -> String {
     let records: Vec<String> =
         pairs.iter().enumerate().map(|(at, (puzzle, solution))| record(at, puzzle, solution)).collect();
     format!("{start}{}{end}", records.join(between))
@@ -93,7 +102,7 @@ fn pairs_with_a_bad_one(seed: u64, count: usize, bad: usize) -> Vec<(String, Str
 }
 
 /// Deletes or doubles one byte that is no letter or digit.
-fn with_a_slip(
+pub(super) fn with_a_slip(
     text: &str,
     near: std::ops::Range<usize>,
     choice: prop::sample::Index,

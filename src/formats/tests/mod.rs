@@ -2,6 +2,7 @@
 
 mod accounting;
 mod damage;
+mod fast_paths;
 mod prose;
 mod round_trip;
 mod spellings;

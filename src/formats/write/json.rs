@@ -18,10 +18,14 @@ pub(crate) fn rows(shape: Shape, cells: &[u8]) -> Vec<&[u8]> {
     cells.chunks(shape.side()).collect()
 }
 
+pub(crate) fn push_json(out: &mut Vec<u8>, value: &impl Serialize) -> Result<()> {
+    let mut serializer = serde_json::Serializer::with_formatter(out, TerminalSafe);
+    Ok(value.serialize(&mut serializer).map_err(std::io::Error::from)?)
+}
+
 pub(crate) fn write_line(out: &mut (impl Write + ?Sized), value: &impl Serialize) -> Result<()> {
     let mut line = Vec::with_capacity(256);
-    let mut serializer = serde_json::Serializer::with_formatter(&mut line, TerminalSafe);
-    value.serialize(&mut serializer).map_err(std::io::Error::from)?;
+    push_json(&mut line, value)?;
     line.push(b'\n');
     Ok(out.write_all(&line)?)
 }

@@ -17,7 +17,7 @@ use std::io::Write;
 use std::sync::Arc;
 
 pub(crate) use drawing::draw;
-pub(crate) use json::{rows, write_line};
+pub(crate) use json::{push_json, rows, write_line};
 pub(crate) use outgoing::{AddedColumn, Outgoing};
 
 use super::limits::COLUMN_LIMIT;

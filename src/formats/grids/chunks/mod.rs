@@ -25,6 +25,11 @@ pub(in crate::formats) trait ChunkSource: Send {
     /// The next chunk of about `records` records, or `None` at the end.
     fn next_chunk(&mut self, records: usize) -> Result<Option<Work>>;
 
+    /// Whether the file says that it has more than one record.
+    fn has_several_records(&self) -> bool {
+        false
+    }
+
     /// The share of the file that has been handed out, where threads read it for themselves.
     fn progress(&self) -> Option<f64> {
         None

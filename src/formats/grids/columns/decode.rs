@@ -3,23 +3,37 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use super::plain::PlainBatch;
 use super::{Columns, FieldPath, Place, each_member, is_damaged_grid, names, unread_note};
 use crate::formats::Keep;
 use crate::formats::grids::alphabet::is_nan;
 use crate::formats::grids::codec::ALL_NAN;
-use crate::formats::grids::field::{grid_in_prose, grid_text, is_unanswered_chat};
+use crate::formats::grids::field::{grid_in_prose, grid_text, is_unanswered_chat, prose_of};
 use crate::formats::grids::{Decoded, EMPTY_ANSWER, Entry, OrFault, Role, SourceRows, cells, notations};
 use crate::formats::limits::{RECORD_LIMIT, record_too_long};
 use crate::formats::rows::{Row, Rows, Value};
 use crate::model::{Grid, Shape};
+use crate::simd::vectorized;
 use crate::words::quoted;
 
 impl Columns {
     /// Adds a record for each row.
     pub fn decode(&self, rows: Rows, out: &mut Decoded) {
         let mut decoder = RowDecoder::new(self);
-        for index in 0..rows.len() {
+        let fast_path = match &rows {
+            Rows::Arrow(batch) => PlainBatch::of(self, batch),
+            Rows::Text(_) => None,
+        };
+        let mut index = 0;
+        loop {
+            if let Some(plain) = &fast_path {
+                index = vectorized!(self.options.level, simd => plain.take(simd, index, out), else index);
+            }
+            if index == rows.len() {
+                break;
+            }
             decoder.push(rows.row(index), out);
+            index += 1;
         }
         decoder.finish(rows, out);
     }
@@ -54,8 +68,10 @@ impl<'a> RowDecoder<'a> {
         out.close_runs(source);
     }
 
-    pub fn push(&mut self, row: Row<'_>, out: &mut Decoded) {
+    /// Adds the record of a row. Returns whether it is sound, and not malformed.
+    pub fn push(&mut self, row: Row<'_>, out: &mut Decoded) -> bool {
         let decoded = self.decode(row, out);
+        let is_sound = decoded.is_ok();
         match (decoded, self.noted.take()) {
             (Ok((_, is_pair)), Some(record)) => {
                 let own_solution =
@@ -68,6 +84,7 @@ impl<'a> RowDecoder<'a> {
             }
             (Err(fault), _) => out.run_of(self.columns.decoder.codec.shape).push_malformed(row.line(), fault),
         }
+        is_sound
     }
 
     /// Fills the puzzle and perhaps the solution. Returns their shape, and whether there is a solution.
@@ -156,8 +173,16 @@ impl<'a> RowDecoder<'a> {
                 Some(value) if value.is_empty() => Ok(None),
                 Some(value) => {
                     // A record's only grid may be a puzzle, whatever its column is called.
-                    let may_be_noted = role == Role::Puzzle || self.columns.puzzle.is_none();
-                    if may_be_noted && let Some(record) = notations::read_field(&value, &self.columns.options)
+                    let may_be_noted = role == Role::Puzzle
+                        || self.columns.puzzle.is_none() && !self.columns.options.answers;
+                    let text = match &value {
+                        _ if !may_be_noted => None,
+                        Value::Text(text) if !in_prose => Some(Cow::Borrowed(&**text)),
+                        _ if *in_prose => prose_of(&value, role),
+                        _ => None,
+                    };
+                    if let Some(record) =
+                        text.and_then(|text| notations::read_field(&text, &self.columns.options))
                     {
                         return Ok(Some(self.noted.insert(record?).puzzle.shape()));
                     }

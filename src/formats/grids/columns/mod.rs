@@ -5,6 +5,7 @@ mod choose;
 mod decode;
 pub(super) mod names;
 mod per_cell;
+mod plain;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -20,6 +21,7 @@ use candidate::{Candidate, Content};
 pub(super) use candidate::{SAMPLE_ROWS, each_member, is_damaged_grid};
 use choose::{Choice, Chooser};
 pub(super) use decode::RowDecoder;
+pub(super) use plain::{PlainField, PlainRow};
 
 /// A column, and the keys that lead to a member of the object in it.
 #[derive(Clone, Debug, PartialEq)]

@@ -2,16 +2,44 @@
 
 use super::pencil_marks::grid_of;
 use crate::formats::grids::OrFault;
-use crate::formats::grids::cells::wrong_cell_count;
+use crate::formats::grids::cells::{offset_in, wrong_cell_count};
 use crate::model::{Givens, Grid, Shape, digit_mask};
 use crate::words::quoted;
 
+/// A field this long is meant as a grid.
+const SHORTEST_GRID: usize = 41;
+
 pub(super) fn read(text: &str) -> Option<OrFault<Grid>> {
-    let mut fields = text.strip_prefix(':')?.split(':');
-    let (code, _digits, grid, struck) = (fields.next()?, fields.next()?, fields.next()?, fields.next()?);
+    let (spelling, puzzle) = find(text)?;
+    let rest = text.strip_prefix(spelling)?;
+    (rest.len() < SHORTEST_GRID).then_some(puzzle)
+}
+
+/// The part of a line from the code to the last colon, and its puzzle.
+pub(super) fn find(line: &str) -> Option<(&str, OrFault<Grid>)> {
+    if line.bytes().filter(|&byte| byte == b':').count() < 4 {
+        return None;
+    }
+    let fields: Vec<&str> = line.split(':').collect();
+    let is_grid = |field: &&str| field.len() >= SHORTEST_GRID && !field.contains(char::is_whitespace);
+    let at = fields.iter().position(is_grid)?;
+    let struck = *fields.get(at + 1)?;
+    // What follows the last colon is a remark or a solution, unless it is the struck candidates.
+    let closed_fields = fields[..fields.len() - 1].iter().skip(at + 1);
+    let end = match closed_fields.take_while(|field| !field.split(' ').any(|word| is_grid(&word))).last() {
+        Some(last) => offset_in(line, last) + last.len() + 1,
+        None => offset_in(line, struck) + struck.len(),
+    };
     let is_code =
-        code.len() >= 4 && code.bytes().take(4).all(|byte| byte.is_ascii_digit()) && code.len() < 12;
-    (is_code && grid.len() > 40).then(|| puzzle_of(grid, struck))
+        |code: &str| (4..12).contains(&code.len()) && code.bytes().take(4).all(|byte| byte.is_ascii_digit());
+    if at >= 3 && is_code(fields[at - 2]) {
+        let start = offset_in(line, fields[at - 2]) - 1;
+        return Some((&line[start..end], puzzle_of(fields[at], struck)));
+    }
+    // Read as a bare grid, a damaged line would lose its struck candidates.
+    let strikes_some = !struck.trim().is_empty() && puzzle_of(fields[at], struck).is_ok();
+    (strikes_some && fields.len() > at + 3)
+        .then(|| (&line[..end], Err("a line of HoDoKu's library begins with `:code:digits:`".to_owned())))
 }
 
 fn puzzle_of(grid: &str, struck: &str) -> OrFault<Grid> {

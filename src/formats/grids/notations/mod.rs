@@ -6,7 +6,6 @@ pub(super) mod pencil_marks;
 use super::cells::{offset_in, separates};
 use super::{Entry, OrFault};
 use crate::formats::ReadOptions;
-use crate::formats::rows::Value;
 use crate::model::{Grid, Shape, push_line};
 
 /// A notation's reader returns `None` for a text that is not meant to be in it.
@@ -31,12 +30,28 @@ pub(super) fn allows_classic(options: &ReadOptions) -> bool {
     options.fixed_shape().is_ok_and(|shape| shape.is_none_or(|shape| shape == Shape::CLASSIC))
 }
 
+/// The record of a field that is in a notation, or has one among words.
 #[inline]
-pub(super) fn read_field(value: &Value<'_>, options: &ReadOptions) -> Option<OrFault<Entry>> {
-    match value {
-        Value::Text(text) => read(text.trim(), options),
-        _ => None,
+pub(super) fn read_field(text: &str, options: &ReadOptions) -> Option<OrFault<Entry>> {
+    let text = text.trim();
+    if text.len() <= LONGEST_BARE_GRID {
+        return None;
     }
+    let whole = read(text, options);
+    if matches!(whole, Some(Ok(_))) {
+        return whole;
+    }
+    let Some((spelling, record)) = text.lines().find_map(|line| find_in_line(line.trim(), options)) else {
+        return whole;
+    };
+    let start = offset_in(text, spelling);
+    let is_cell = |symbol: char| symbol.is_ascii_digit() || symbol == '.';
+    let has_grid =
+        |words: &str| words.split(|symbol| !is_cell(symbol)).any(|run| run.len() >= LONGEST_BARE_GRID);
+    if has_grid(&text[..start]) || has_grid(&text[start + spelling.len()..]) {
+        return Some(Err("another grid stands beside this one in its field".to_owned()));
+    }
+    Some(record)
 }
 
 /// The part of a line that is in a notation, and its record. A name, a solution or a remark may stand beside it.
@@ -44,13 +59,32 @@ pub(super) fn find_in_line<'a>(line: &'a str, options: &ReadOptions) -> Option<(
     if line.len() <= LONGEST_BARE_GRID {
         return None;
     }
-    let tokens = line.split(|symbol| separates(symbol) || symbol == ':');
-    std::iter::once(line).chain(tokens).find_map(|text| Some((text, read(text, options)?)))
+    if let Some((spelling, puzzle)) = hodoku::find(line).filter(|_| allows_classic(options)) {
+        return Some((spelling, puzzle.map(|puzzle| Entry { puzzle, solution: None })));
+    }
+    // A notation may have spaces in it, so the line is also tried without its first or its last word.
+    let mut parts = vec![line];
+    let is_word = |word: &str| pencil_marks::groups(word).is_none();
+    parts.extend(line.split_once(separates).filter(|(first, _)| is_word(first)).map(|(_, rest)| rest));
+    for part in parts.clone() {
+        parts.extend(part.rsplit_once(separates).filter(|(_, last)| is_word(last)).map(|(rest, _)| rest));
+    }
+    let tokens = line.split(|symbol| separates(symbol) || ":`".contains(symbol));
+    let mut damaged = None;
+    for text in parts.into_iter().map(|part| part.trim_matches(separates)).chain(tokens) {
+        match read(text, options) {
+            Some(Ok(record)) => return Some((text, Ok(record))),
+            // The shortest part comes last, and says best what is wrong.
+            Some(fault) => damaged = Some((text, fault)),
+            None => {}
+        }
+    }
+    damaged
 }
 
-/// The clues of a text in a notation, as a bare grid. Layouts are detected from these.
-pub(super) fn clues_of(text: &str, options: &ReadOptions) -> Option<String> {
-    read(text, options).map(|record| clues_of_record(&record))
+/// The clues of a field in a notation, as a bare grid. Layouts are detected from these.
+pub(in crate::formats) fn clues_of(text: &str, options: &ReadOptions) -> Option<String> {
+    read_field(text, options).map(|record| clues_of_record(&record))
 }
 
 /// A line with the clues of its puzzle in place of their notation.

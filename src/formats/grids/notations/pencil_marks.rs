@@ -14,11 +14,12 @@ pub(in crate::formats::grids) fn grid_of(masks: &[Mask]) -> OrFault<Grid> {
 
 /// Position k of each nine is k or a blank.
 pub(super) fn read_line(text: &str) -> Option<OrFault<Grid>> {
-    if let Some(masks) = parse_pencil_marks(text) {
-        return Some(grid_of(&masks));
-    }
     if text.len().abs_diff(LINE_LENGTH) > 40 || !text.is_ascii() {
         return None;
+    }
+    let text = text.replace(['-', '_', '*'], ".");
+    if let Some(masks) = parse_pencil_marks(&text) {
+        return Some(grid_of(&masks));
     }
     let bytes = text.as_bytes();
     let fits = |at: usize, position: usize| [b'.', b'0', b'1' + (position % 9) as u8].contains(&bytes[at]);

@@ -93,6 +93,10 @@ impl ChunkSource for ParquetChunks {
         }
     }
 
+    fn has_several_records(&self) -> bool {
+        self.parquet.row_count() > 1
+    }
+
     fn progress(&self) -> Option<f64> {
         Some(self.rows_handed_out as f64 / self.parquet.row_count().max(1) as f64)
     }

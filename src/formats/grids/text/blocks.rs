@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::classify::{Class, Classifier, check_comment, trim};
+use super::fast_blocks::BlockTemplate;
 use super::framing::{Frame, Framer};
 use super::rows::{RowStyle, counts_up, is_bar, tidy};
 use crate::error::Result;
@@ -11,8 +12,9 @@ use crate::formats::grids::chunks::{ChunkSource, Window, Work, most_records, rea
 use crate::formats::grids::{Decoded, LineCount, LineUse, OrFault};
 use crate::formats::limits::{RECORD_LIMIT, record_too_long};
 use crate::formats::source::Stream;
-use crate::formats::source::lines::lines;
+use crate::formats::source::lines::{lines, split_line};
 use crate::model::Shape;
+use crate::simd::{Level, vectorized};
 use crate::words::quoted;
 
 /// How a file lays out its blocks.
@@ -49,6 +51,14 @@ impl BlockLayout {
         }
     }
 
+    /// Whether a line of cells is a row wherever it stands, and whatever its digits are.
+    fn is_plain(&self) -> bool {
+        !self.labelled
+            && !self.numbered_columns
+            && !self.gap_rows
+            && !matches!(self.style, RowStyle::Fixed(_))
+    }
+
     /// The cells of a row, or how many it has.
     pub fn split<'a>(
         &self,
@@ -74,6 +84,7 @@ pub(super) struct BlockFormat {
     pub classifier: Classifier,
     pub layout: BlockLayout,
     pub strict: bool,
+    pub level: Level,
 }
 
 impl BlockFormat {
@@ -125,6 +136,14 @@ pub(super) struct BlockParser {
     after_gap_row: bool,
     any_row: bool,
     last_class: Class,
+    template: Option<BlockTemplate>,
+}
+
+/// Where a block begins: the text from there on, and what came before it.
+struct BlockStart<'a> {
+    text: &'a [u8],
+    lines: LineCount,
+    records: usize,
 }
 
 /// One to three numbers and nothing else: a size, a count, or `K N`.
@@ -139,7 +158,15 @@ pub(super) fn header_numbers(line: &str) -> Option<Vec<u64>> {
 impl BlockParser {
     pub fn new(format: Arc<BlockFormat>) -> Self {
         let framer = Framer::new(format.shape().side(), format.layout.hard_gap);
-        Self { format, framer, titled: false, after_gap_row: false, any_row: false, last_class: Class::Empty }
+        Self {
+            format,
+            framer,
+            titled: false,
+            after_gap_row: false,
+            any_row: false,
+            last_class: Class::Empty,
+            template: None,
+        }
     }
 
     pub fn side(&self) -> usize {
@@ -152,10 +179,19 @@ impl BlockParser {
     }
 
     /// Reads some whole lines. They are numbered, and accounted for, in `count`.
-    pub fn feed(&mut self, text: &[u8], count: &mut LineCount, out: &mut Decoded) {
+    pub fn feed(&mut self, mut text: &[u8], count: &mut LineCount, out: &mut Decoded) {
         /// More rows than wait for a grid of any side, so that shorter lines cannot add up to the limit.
         const MOST_WAITING: usize = 700;
-        for line in lines(text) {
+        let mut start = BlockStart { text, lines: *count, records: 0 };
+        while !text.is_empty() {
+            if self.framer.is_idle() && self.last_class != Class::Ruler {
+                text = self.take_like_the_last(text, count, out);
+                start = BlockStart { text, lines: *count, records: out.record_count() };
+            }
+            if text.is_empty() {
+                return;
+            }
+            let (line, rest) = split_line(text);
             let number = count.total() + 1;
             count.add(self.take(&String::from_utf8_lossy(line), number, out), 1);
             let waiting = || self.framer.waiting().map(|row| row.text.len()).sum::<usize>();
@@ -163,6 +199,41 @@ impl BlockParser {
                 out.error = Some((number, record_too_long()));
                 return;
             }
+            text = rest;
+            if line.is_empty() && self.is_fresh() && out.record_count() == start.records + 1 {
+                self.learn(&start, text, count, out);
+            }
+        }
+    }
+
+    /// The fast path. Returns the text that it leaves.
+    fn take_like_the_last<'t>(
+        &mut self,
+        text: &'t [u8],
+        count: &mut LineCount,
+        out: &mut Decoded,
+    ) -> &'t [u8] {
+        let Some(template) = &self.template else { return text };
+        let rest = vectorized!(self.format.level, simd => template.take(simd, text, count, out), else text);
+        if rest.len() < text.len() {
+            (self.titled, self.after_gap_row, self.any_row) = (false, false, false);
+            self.last_class = Class::Empty;
+        }
+        rest
+    }
+
+    /// Takes the template of the block that goes from `start` up to `rest`, and made the last record.
+    fn learn(&mut self, start: &BlockStart<'_>, rest: &[u8], count: &LineCount, out: &Decoded) {
+        let Some(records) = out.runs().last().filter(|records| !records.is_empty()) else { return };
+        let last = records.len() - 1;
+        let Some(first_row) = records.lines[last].checked_sub(start.lines.total()).filter(|&line| line > 0)
+        else {
+            return;
+        };
+        if self.format.layout.is_plain() && records.fault(last).is_none() {
+            let text = &start.text[..start.text.len() - rest.len()];
+            let (codec, lines) = (&self.format.classifier.codec, count.since(&start.lines));
+            self.template = BlockTemplate::learn(text, records.grids().get(last), codec, lines, first_row);
         }
     }
 

@@ -4,9 +4,10 @@ use fearless_simd::Simd;
 
 use super::classify::{Class, Classifier, check_comment, hides_grid, is_comment, trim, without_comment};
 use super::rows::RowStyle;
+use crate::formats::grids::appender::Appender;
 use crate::formats::grids::cells::{self, offset_in, resembles_grid, separates};
 use crate::formats::grids::chunks::{Syntax, Window, most_records, take_line};
-use crate::formats::grids::codec::{decode_classic, own_codec};
+use crate::formats::grids::codec::{decode_digits, own_codec};
 use crate::formats::grids::tables::csv::NOT_UTF8;
 use crate::formats::grids::{Codec, Decoded, EMPTY_ANSWER, LineUse, OrFault, SourceRows, markup, notations};
 use crate::formats::rows::{Rows, TextRows, Value};
@@ -47,13 +48,14 @@ impl Syntax for LineFormat {
     }
 
     fn parse(&self, window: Window<'_>, out: &mut Decoded) -> usize {
-        let is_bare = self.classifier.codec.is_classic() && self.spread.is_none() && !self.paired;
+        let is_bare = self.classifier.codec.is_decimal() && self.spread.is_none() && !self.paired;
+        let shape = self.classifier.codec.shape;
         let mut rows = Self::new_rows();
         let mut text = &window.text[..window.end];
         for _ in 0..self.most_records() {
             if is_bare && self.options.keep != Keep::Everything {
                 let lines_before = out.lines.total();
-                text = vectorized!(self.options.level, simd => take_bare_grids(simd, text, out), else text);
+                text = vectorized!(self.options.level, simd => take_bare_grids(simd, text, shape, out), else text);
                 if self.options.keep == Keep::OtherColumns {
                     (lines_before..out.lines.total()).for_each(|_| rows.end_row(0));
                 }
@@ -67,30 +69,21 @@ impl Syntax for LineFormat {
     }
 }
 
-/// Decodes lines that are a classic grid and nothing else, for as long as they come.
+/// Decodes lines that are a packed grid and nothing else, for as long as they come.
 #[inline(always)]
-fn take_bare_grids<'a, S: Simd>(simd: S, mut text: &'a [u8], out: &mut Decoded) -> &'a [u8] {
+fn take_bare_grids<'a, S: Simd>(simd: S, mut text: &'a [u8], shape: Shape, out: &mut Decoded) -> &'a [u8] {
     let first_line = out.next_line();
-    let records = out.run_of(Shape::CLASSIC);
-    if !records.solutions.is_empty() {
-        return text;
-    }
-    let before = records.len();
-    // Moved out, so that its length can stay in a register.
-    let mut puzzles = std::mem::take(&mut records.puzzles);
-    while let Some((cells, rest)) = text.split_first_chunk::<81>() {
-        let Some(ending) = line_end_length(rest) else { break };
-        puzzles.extend_from_slice(&[0; 81]);
-        let Some(grid) = puzzles.last_chunk_mut() else { break };
-        if !decode_classic(simd, cells, grid) {
-            puzzles.truncate(puzzles.len() - 81);
-            break;
-        }
+    let Some(mut appender) = Appender::new(out, shape, false) else { return text };
+    let mut count = 0;
+    while let Some((cells, rest)) = text.split_at_checked(shape.cell_count())
+        && let Some(ending) = line_end_length(rest)
+        && decode_digits(simd, cells, shape, appender.next()[0])
+    {
+        appender.keep(first_line + count);
+        count += 1;
         text = &rest[ending..];
     }
-    let count = (puzzles.len() / 81 - before) as u64;
-    records.puzzles = puzzles;
-    records.lines.extend(first_line..first_line + count);
+    drop(appender);
     out.lines.add(LineUse::Record, count);
     text
 }

@@ -34,7 +34,12 @@ pub(super) struct MixedChunks {
 fn block_parser(shape: Shape, options: &ReadOptions) -> Result<BlockParser> {
     let classifier = Classifier::new(Codec::infer(shape, &[], options)?, shape.side(), &[]);
     let layout = BlockLayout::plain(RowStyle::Written);
-    Ok(BlockParser::new(Arc::new(BlockFormat { classifier, layout, strict: options.strict })))
+    Ok(BlockParser::new(Arc::new(BlockFormat {
+        classifier,
+        layout,
+        strict: options.strict,
+        level: options.level,
+    })))
 }
 
 /// The shape of the block that has this row.

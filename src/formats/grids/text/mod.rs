@@ -5,6 +5,7 @@ mod classify;
 mod code;
 mod detect;
 mod drawn_marks;
+mod fast_blocks;
 mod fixed_width;
 mod framing;
 mod line;

@@ -76,7 +76,7 @@ impl Syntax for Csv {
         while slow_rows < self.most_records() {
             if let Some(plain) = fast_path.as_ref().filter(|_| at < window.end) {
                 let text = &window.text[at..window.end];
-                at += vectorized!(self.options.level, simd => plain.take(simd, text, out), else 0);
+                at += vectorized!(self.options.level, simd => plain.take(simd, text, &mut rows, out), else 0);
             }
             if at >= window.end {
                 break;

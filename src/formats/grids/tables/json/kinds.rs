@@ -6,7 +6,7 @@ use crate::formats::grids::codec::own_codec;
 use crate::formats::grids::columns::names::{is_grid_name, is_puzzle_name, names_a_role, suggests_solution};
 use crate::formats::grids::columns::{SAMPLE_ROWS, each_member, is_damaged_grid};
 use crate::formats::grids::field::grid_in_prose;
-use crate::formats::grids::{Codec, Role, lists};
+use crate::formats::grids::{Codec, Role, lists, notations};
 use crate::formats::rows::Value;
 use crate::formats::rows::json::{Members, members};
 use crate::model::Shape;
@@ -63,6 +63,9 @@ impl Classifier<'_> {
     /// Whether a value is a whole grid, or would be but for a number that is out of range.
     fn is_whole_grid(&self, value: &Value<'_>) -> bool {
         let text = value.to_text();
+        if notations::read(text.trim(), self.0).is_some() {
+            return true;
+        }
         if text.len() < 16 || text.starts_with('{') {
             return false;
         }

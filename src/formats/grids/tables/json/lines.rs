@@ -1,22 +1,25 @@
 //! JSON Lines. A damaged line is one malformed record.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
+use super::fast::LineTemplate;
 use super::kinds::{Classifier, Context, Kind};
 use crate::error::Result;
 use crate::formats::grids::chunks::{Opened, Syntax, TextChunks, Window, take_line};
-use crate::formats::grids::columns::{Columns, Place, RowDecoder, SAMPLE_ROWS};
+use crate::formats::grids::columns::{Columns, Place, PlainRow, RowDecoder, SAMPLE_ROWS};
 use crate::formats::grids::tables::csv::NOT_UTF8;
 use crate::formats::grids::text::{check_comment, trim};
 use crate::formats::grids::{Decoded, EMPTY_ANSWER, LineCount, LineUse};
 use crate::formats::limits::nested_too_deep;
 use crate::formats::read::json::Cursor;
 use crate::formats::read::json_lines::{RowShape, WHOLE_VALUE, push_row};
-use crate::formats::rows::json::{is_too_deep, significant, validate};
+use crate::formats::rows::json::{is_too_deep, members, significant, validate};
 use crate::formats::rows::{Row, Rows, TextRows};
 use crate::formats::source::lines::{lines, split_line};
 use crate::formats::source::{Source, Stream};
 use crate::formats::{Format, Keep, ReadOptions};
+use crate::simd::{Level, vectorized};
 
 pub(super) struct JsonLines {
     columns: Arc<Columns>,
@@ -101,6 +104,21 @@ impl JsonLines {
         }
     }
 
+    /// The template of a line that the plain reader has read as a sound record.
+    fn template_of<'a>(&self, line: &str, row: &'a PlainRow) -> Option<LineTemplate<'a>> {
+        let value = value_of(line);
+        let column_named = |name: &str| self.columns.names.iter().position(|known| **known == *name);
+        let values: Vec<(usize, &str)> = if value.starts_with('{') {
+            let members = members(value).ok()?.into_iter();
+            members.map(|(key, value)| Some((column_named(&key)?, value))).collect::<Option<_>>()?
+        } else if self.shape == RowShape::Array && value.starts_with('[') {
+            members(value).ok()?.into_iter().map(|(_, value)| value).enumerate().collect()
+        } else {
+            vec![(column_named(self.main_column())?, value)]
+        };
+        LineTemplate::learn(line, &values, row, &self.columns.decoder.codec)
+    }
+
     /// Adds the row of a line, or accounts for it as none. Returns whether it is one.
     fn push_line(&self, line: &str, rows: &mut TextRows, out: &mut Decoded) -> bool {
         let (value, number) = (value_of(line), out.next_line());
@@ -133,7 +151,17 @@ impl Syntax for JsonLines {
         let mut rows = TextRows::new(self.columns.names.clone());
         let mut decoder = RowDecoder::new(&self.columns);
         let mut text = &window.text[..window.end];
+        let plain_row = self.columns.plain_row().filter(|_| !matches!(self.options.level, Level::Scalar));
+        let mut template: Option<LineTemplate<'_>> = None;
+        let mut slow_lines_in_a_row = 0u32;
         for _ in 0..self.most_records() {
+            if let Some(template) = &template {
+                let length_before = text.len();
+                text = vectorized!(self.options.level, simd => template.take(simd, text, &mut rows, out));
+                if text.len() < length_before {
+                    slow_lines_in_a_row = 0;
+                }
+            }
             let Some(line) = take_line(&mut text, out) else { break };
             if is_too_deep(line, 0) {
                 out.error = Some((out.next_line(), nested_too_deep()));
@@ -146,7 +174,15 @@ impl Syntax for JsonLines {
                 String::from_utf8_lossy(line)
             });
             if self.push_line(&line, &mut rows, out) {
-                decoder.push(Row::Text(&rows, rows.len() - 1), out);
+                let is_sound = decoder.push(Row::Text(&rows, rows.len() - 1), out);
+                slow_lines_in_a_row += 1;
+                // Learning costs as much as reading, so it grows rare where it does not help.
+                if is_sound
+                    && slow_lines_in_a_row.is_power_of_two()
+                    && let (Some(row), Cow::Borrowed(line)) = (&plain_row, &line)
+                {
+                    template = self.template_of(line, row).or(template);
+                }
             }
             if self.options.keep == Keep::Grids {
                 rows.clear();

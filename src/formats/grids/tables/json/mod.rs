@@ -2,6 +2,7 @@
 
 mod by_column;
 mod document;
+mod fast;
 mod kinds;
 mod lines;
 

@@ -57,8 +57,12 @@ impl Sample<'_> {
         };
 
         for layout in self.variations(BlockLayout { number_titles, ..plain.clone() }) {
-            let format =
-                Arc::new(BlockFormat { classifier: classifier.clone(), layout, strict: self.options.strict });
+            let format = Arc::new(BlockFormat {
+                classifier: classifier.clone(),
+                layout,
+                strict: self.options.strict,
+                level: self.options.level,
+            });
             let score = self.score_blocks(&format, preamble.bytes, fitting_rows);
             let layout = Layout { promised, ..Layout::new(Format::Blocks, &codec) };
             let found = FreeText {

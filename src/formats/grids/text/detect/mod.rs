@@ -81,10 +81,11 @@ pub(in crate::formats) fn open(mut source: Source, options: &ReadOptions) -> Res
         source.stream.fill(text.len() + RECORD_LIMIT)?;
     }
     let decoded: Vec<_> = lines(&text).map(String::from_utf8_lossy).collect();
-    if options.from.is_none_or(|from| matches!(from, Format::Blocks | Format::Grid))
+    let has_drawn_marks = options.from.is_none_or(|from| matches!(from, Format::Blocks | Format::Grid))
         && options.column_setting().is_none()
-        && drawn_marks::is_drawn_in(&decoded, options)
-    {
+        && drawn_marks::is_drawn_in(&decoded, options);
+    // With quotes, the drawings may be the fields of a table.
+    if has_drawn_marks && !text.contains(&b'"') {
         return Ok(drawn_marks::open(source.stream, options));
     }
     let tidy =
@@ -99,6 +100,10 @@ pub(in crate::formats) fn open(mut source: Source, options: &ReadOptions) -> Res
         Sample { text: &text, window, is_whole, lines, content, fixed: options.fixed_shape()?, options };
 
     let best = sample.best_guess();
+    let is_table = matches!(&best, Ok(Some(Guess { kind: GuessKind::Table(_), .. })));
+    if has_drawn_marks && !is_table {
+        return Ok(drawn_marks::open(source.stream, options));
+    }
     let is_convincing =
         best.as_ref().is_ok_and(|best| best.as_ref().is_some_and(|best| sample.is_convincing(best)));
     let mut lists = None;
@@ -106,7 +111,6 @@ pub(in crate::formats) fn open(mut source: Source, options: &ReadOptions) -> Res
         lists = code::probe(source.stream.whole_lines(text.len().max(32 * 1024)), options)?;
         lists = lists.or(options.from.map(|_| Codec::numeric(sample.fixed.unwrap_or(Shape::CLASSIC))));
     }
-    let is_table = matches!(&best, Ok(Some(Guess { kind: GuessKind::Table(_), .. })));
     if let Some(setting) = options.column_setting().filter(|_| !is_table) {
         let has_grids = lists.is_some() || no_grid::resembles_grids(&sample.content);
         let fault = format!("{setting} does not fit, as there is no table with a column of grids");
@@ -228,7 +232,8 @@ impl Sample<'_> {
             }
         }
         // Nearly every large file ends here, and need not pay for the other guesses.
-        let is_settled = guesses.iter().any(|guess| guess.score + 1.0 >= self.content.len().max(50) as f64);
+        let is_settled = guesses.iter().any(|guess| guess.score + 1.0 >= self.content.len().max(50) as f64)
+            || self.is_one_packed_grid() && guesses.iter().any(|guess| guess.score > 0.0);
         if !is_settled {
             self.add_spread_guesses(&mut guesses)?;
         }
@@ -242,6 +247,11 @@ impl Sample<'_> {
             (_, Some(error)) => Err(error),
             (best, None) => Ok(best),
         }
+    }
+
+    fn is_one_packed_grid(&self) -> bool {
+        let is_cell = |byte: u8| byte.is_ascii_digit() || byte == b'.';
+        matches!(self.content[..], [line] if line.len() == 81 && line.bytes().all(is_cell))
     }
 
     /// The comma comes last if the text has none, where it finds a table of one column.

@@ -1,5 +1,9 @@
 //! Choosing an instruction set at run time.
 
+mod blocks;
+
+pub(crate) use blocks::{Blocks, transpose_blocks};
+
 use crate::error::Error;
 use crate::words::named_enum;
 
@@ -18,6 +22,8 @@ named_enum! {
         Avx2 = "avx2",
         /// NEON, on 64-bit Arm.
         Neon = "neon",
+        /// AVX-512 as Ice Lake and Zen 4 have it, on x86-64.
+        Avx512 = "avx512",
     }
 }
 
@@ -29,6 +35,8 @@ pub(crate) enum Level {
     Sse42(fearless_simd::x86::Sse4_2),
     #[cfg(target_arch = "x86_64")]
     Avx2(fearless_simd::x86::Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(fearless_simd::x86::Avx512),
     #[cfg(target_arch = "aarch64")]
     Neon(fearless_simd::aarch64::Neon),
 }
@@ -42,6 +50,8 @@ impl Level {
             Simd::Sse42 => fearless_simd::Level::new().as_sse4_2().map(Self::Sse42),
             #[cfg(target_arch = "x86_64")]
             Simd::Avx2 => fearless_simd::Level::new().as_avx2().map(Self::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            Simd::Avx512 => fearless_simd::Level::new().as_avx512().map(Self::Avx512),
             #[cfg(target_arch = "aarch64")]
             Simd::Neon => fearless_simd::Level::new().as_neon().map(Self::Neon),
             _ => None,
@@ -49,9 +59,8 @@ impl Level {
         found.ok_or_else(|| Error::invalid(format_args!("this processor has no {simd}")))
     }
 
-    /// Only sets that the tests have run on are listed, so an AVX-512 processor gets AVX2.
     pub(crate) fn best() -> Self {
-        [Simd::Avx2, Simd::Sse42, Simd::Neon]
+        [Simd::Avx512, Simd::Avx2, Simd::Sse42, Simd::Neon]
             .into_iter()
             .find_map(|simd| Self::new(simd).ok())
             .unwrap_or(Self::Scalar)
@@ -65,6 +74,8 @@ impl Level {
             Self::Sse42(_) => Simd::Sse42,
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(_) => Simd::Avx2,
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => Simd::Avx512,
             #[cfg(target_arch = "aarch64")]
             Self::Neon(_) => Simd::Neon,
         }
@@ -91,6 +102,8 @@ macro_rules! vectorized {
             $crate::simd::Level::Sse42($simd) => fearless_simd::Simd::vectorize($simd, #[inline(always)] || $vector),
             #[cfg(target_arch = "x86_64")]
             $crate::simd::Level::Avx2($simd) => fearless_simd::Simd::vectorize($simd, #[inline(always)] || $vector),
+            #[cfg(target_arch = "x86_64")]
+            $crate::simd::Level::Avx512($simd) => fearless_simd::Simd::vectorize($simd, #[inline(always)] || $vector),
             #[cfg(target_arch = "aarch64")]
             $crate::simd::Level::Neon($simd) => fearless_simd::Simd::vectorize($simd, #[inline(always)] || $vector),
         }

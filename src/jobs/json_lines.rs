@@ -1,0 +1,153 @@
+//! The records of `check --json`, at the speed of checking. They equal those of [`RecordJson`].
+
+use super::check_lines::LineStyle;
+use super::json::{RecordJson, push_json};
+use super::{Observer, RecordInRun};
+use crate::check::Status;
+use crate::error::Result;
+use crate::formats::Piece;
+use crate::model::Rules;
+use crate::simd::ones;
+
+pub(crate) struct JsonLines<'a> {
+    pub with_units: bool,
+    pub observer: &'a dyn Observer,
+}
+
+impl LineStyle for JsonLines<'_> {
+    fn push_file(&self, name: &str, out: &mut Vec<u8>) -> Result<()> {
+        out.extend_from_slice(br#"{"type":"record","file":"#);
+        push_json(out, &name)
+    }
+
+    fn push_place(&self, piece: Piece<'_>, index: usize, out: &mut Vec<u8>) -> Result<()> {
+        out.extend_from_slice(br#","record":"#);
+        push_json(out, &piece.number(index))?;
+        if let Some(line) = piece.line(index) {
+            out.extend_from_slice(br#","line":"#);
+            push_json(out, &line)?;
+        }
+        Ok(())
+    }
+
+    fn push_verdict(&self, record: RecordInRun<'_>, out: &mut Vec<u8>) -> Result<()> {
+        let rules = &record.records.rules;
+        if record.status() == Status::Conflict
+            && rules.is_classic()
+            && rules.shape().side() <= 9
+            && !self.with_units
+        {
+            push_conflicts(record, out);
+        } else {
+            self.push_any_verdict(record, out)?;
+        }
+        out.push(b'\n');
+        Ok(())
+    }
+}
+
+impl JsonLines<'_> {
+    fn push_any_verdict(&self, record: RecordInRun<'_>, out: &mut Vec<u8>) -> Result<()> {
+        const EMPTY_PLACE: &str = r#"{"type":"record","record":1"#;
+        let start = out.len();
+        push_json(out, &RecordJson::without_place(record, self.with_units, self.observer))?;
+        out.drain(start..start + EMPTY_PLACE.len());
+        Ok(())
+    }
+}
+
+/// The fast path, for the classic rules and numbers of one digit. It allocates nothing.
+fn push_conflicts(record: RecordInRun<'_>, out: &mut Vec<u8>) {
+    let (part, grid, breaches) = record.breaches();
+    out.extend_from_slice(br#","status":"conflict","part":""#);
+    out.extend_from_slice(part.name().as_bytes());
+    out.extend_from_slice(br#"","conflicts":["#);
+    for unit in breaches.iter().filter_map(|breach| breach.house) {
+        push_conflicts_of_unit(&record.records.rules, unit.into(), grid, out);
+    }
+    out.pop_if(|last| *last == b',');
+    out.extend_from_slice(b"]}");
+}
+
+/// Each is followed by a comma.
+fn push_conflicts_of_unit(rules: &Rules, number: usize, grid: &[u8], out: &mut Vec<u8>) {
+    let (shape, positions) = (rules.shape(), rules.cells_of(number));
+    let as_text = |number: usize| b'0' + number as u8;
+    // For each digit, a bit for each of the unit's cells that holds it.
+    let mut holders = [0u32; 16];
+    let mut repeated = 0;
+    for (at, &position) in positions.iter().enumerate() {
+        let digit = usize::from(grid[usize::from(position)]) % 16;
+        repeated |= u32::from(holders[digit] != 0) << digit;
+        holders[digit] |= 1 << at;
+    }
+    let unit = shape.unit(number);
+    for digit in ones(repeated & !1) {
+        out.extend_from_slice(br#"{"unit":""#);
+        out.extend_from_slice(unit.kind().name().as_bytes());
+        out.extend_from_slice(br#"","index":"#);
+        out.push(as_text(unit.index()));
+        out.extend_from_slice(br#","digit":"#);
+        out.push(as_text(digit));
+        out.extend_from_slice(br#","cells":["#);
+        for at in ones(holders[digit]) {
+            let cell = shape.cell(positions[at].into());
+            out.extend_from_slice(&[b'[', as_text(cell.row()), b',', as_text(cell.column()), b']', b',']);
+        }
+        out.pop();
+        out.extend_from_slice(b"]},");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::cancel::Cancel;
+    use crate::formats::{Input, ReadOptions, Reader};
+    use crate::jobs::check::CheckJob;
+    use crate::jobs::json::write_line;
+    use crate::jobs::{GO_ON, Unobserved};
+    use crate::model::{Grid, Shape};
+    use crate::testing::{below, mixed, seeded};
+    use crate::{Engine, Expect};
+
+    proptest! {
+        #![proptest_config(seeded(24))]
+
+        #[test]
+        fn lines_written_ahead_equal_those_written_in_turn(
+            seed: u64,
+            side in prop::sample::select(vec![4, 6, 9, 12]),
+            with_solutions: bool,
+            with_units: bool,
+            all: bool,
+            // The second has more text than is written ahead.
+            copies in prop::sample::select(vec![1, 1, 50]),
+        ) {
+            let (shape, mut rng) = (Shape::new(side).unwrap(), crate::random::Rng::with_seed(seed));
+            let mut cells = mixed(&mut rng, shape, 60);
+            for _ in 0..cells.len() / 40 {
+                let position = below(&mut rng, cells.len());
+                cells[position] = 1 + below(&mut rng, side) as u8;
+            }
+            let grids: Vec<String> = cells.chunks(side * side).map(|grid| Grid::trusted(shape, grid).to_string()).collect();
+            let lines: Vec<String> = grids.chunks(1 + usize::from(with_solutions)).map(|row| row.join(",") + "\n").collect();
+            let text = lines.concat().repeat(copies) + &grids[0][3..];
+            let job = || {
+                let input = Input::Text { name: "a \"b\"".to_owned(), text: text.clone() };
+                CheckJob::prepare(Reader::new(vec![input], ReadOptions::default()).unwrap(), Expect::Solved).unwrap()
+            };
+            let (engine, cancel) = (Engine::default(), Cancel::default());
+            let (mut ahead, mut in_turn) = (Vec::new(), Vec::new());
+            let style = JsonLines { with_units, observer: &Unobserved };
+            job().write_lines(engine.call(&cancel), all, &style, &Unobserved, &mut ahead).unwrap();
+            job().run(engine.call(&cancel), all, &Unobserved, |record| {
+                write_line(&mut in_turn, &RecordJson::of_record(record, with_units, &Unobserved))?;
+                GO_ON
+            }).unwrap();
+            prop_assert!(!ahead.is_empty() && ahead == in_turn);
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! Solving by clause learning, for large grids and for the puzzles on which backtracking stalls.
+//!
+//! Each candidate is a variable, which is placed, struck or open. At a dead end the solver works out which
+//! placements caused it, and learns a clause that forbids them together.
+//!
+//! A general SAT solver would hold "each digit once in a house" as thousands of clauses. Here it is one word of
+//! bits for each house and digit, which is several times as fast.
+
+mod analysis;
+mod clauses;
+mod groups;
+mod state;
+
+use super::budget::Deadline;
+use super::{Search, SearchResults};
+use crate::model::{Mask, Rules, fixed_digit, is_single};
+use crate::simd::ones;
+use analysis::Analysis;
+use clauses::{Clauses, Literal};
+use groups::Groups;
+use state::{Cause, State};
+
+/// Dead ends and solutions between two looks at the clock.
+const STEPS_IN_A_TICK: u64 = 32;
+/// The shortest run between two restarts, in dead ends.
+const RESTART_UNIT: u64 = 300;
+
+pub(super) fn search(search: Search<'_>, index: usize, results: &mut SearchResults) {
+    let deadline = search.budget.start();
+    if deadline.is_cancelled() {
+        return results.time_out(index);
+    }
+    let masks = search.givens.candidates(search.rules.shape(), index);
+    let groups = Groups::new(search.rules, &masks);
+    let Some(mut solver) = Solver::new(search.rules, &masks, &groups) else { return };
+    loop {
+        match solver.find_solution(deadline) {
+            Outcome::Solution => {}
+            Outcome::NoSolution => return,
+            Outcome::OutOfTime => return results.time_out(index),
+        }
+        let is_enough = results.add_solution(index, |solution| solver.write_solution(&masks, solution));
+        if is_enough || !solver.forbid_solution() {
+            return;
+        }
+    }
+}
+
+enum Outcome {
+    Solution,
+    NoSolution,
+    OutOfTime,
+}
+
+struct Solver<'a> {
+    groups: &'a Groups,
+    state: State<'a>,
+    clauses: Clauses,
+    analysis: Analysis,
+    /// Dead ends and solutions so far.
+    steps: u64,
+    restarts: u64,
+    next_restart: u64,
+}
+
+impl<'a> Solver<'a> {
+    /// `None` if the clues already break a constraint.
+    fn new(rules: &Rules, masks: &[Mask], groups: &'a Groups) -> Option<Self> {
+        let mut solver = Self {
+            groups,
+            state: State::new(groups),
+            clauses: Clauses::new(groups.variable_count()),
+            analysis: Analysis::new(groups),
+            steps: 0,
+            restarts: 0,
+            next_restart: RESTART_UNIT,
+        };
+        for constraint in rules.constraints() {
+            let [first_options, second_options] =
+                constraint.positions.map(|position| solver.options(masks, position.into()));
+            for &(first_digit, first) in &first_options {
+                for &(second_digit, second) in &second_options {
+                    if !constraint.relation.holds(first_digit, second_digit) {
+                        solver.forbid_together(first, second)?;
+                    }
+                }
+            }
+        }
+        Some(solver)
+    }
+
+    /// The digits that a cell may hold, each with its variable. A clue has none.
+    fn options(&self, masks: &[Mask], position: usize) -> Vec<(u8, Option<usize>)> {
+        if is_single(masks[position]) {
+            return vec![(fixed_digit(masks[position]), None)];
+        }
+        let digits = ones(self.groups.members_at_start(position));
+        digits.map(|digit| (digit as u8 + 1, Some(self.groups.member(position, digit)))).collect()
+    }
+
+    /// `None` if both are clues.
+    fn forbid_together(&mut self, first: Option<usize>, second: Option<usize>) -> Option<()> {
+        match (first, second) {
+            (Some(first), Some(second)) => {
+                self.clauses.add(&[Literal::struck(first), Literal::struck(second)], 0);
+            }
+            (Some(only), None) | (None, Some(only)) if self.state.is_open(only) => {
+                self.state.make_true(Literal::struck(only), Cause::Decision);
+            }
+            (None, None) => return None,
+            _ => {}
+        }
+        Some(())
+    }
+
+    fn find_solution(&mut self, deadline: Deadline<'_>) -> Outcome {
+        loop {
+            let dead_end = self.propagate();
+            if dead_end.is_some() && self.state.level() == 0 {
+                return Outcome::NoSolution;
+            }
+            if dead_end.is_none() && self.decide() {
+                continue;
+            }
+            self.steps += 1;
+            if self.steps.is_multiple_of(STEPS_IN_A_TICK) && deadline.has_passed() {
+                return Outcome::OutOfTime;
+            }
+            let Some(dead_end) = dead_end else { return Outcome::Solution };
+            let (mut clause, level_count) = self.analysis.explain(dead_end, &self.state, &mut self.clauses);
+            self.learn(&mut clause, level_count);
+        }
+    }
+
+    /// Draws every conclusion. Returns the group or the clause that fails, if one does.
+    fn propagate(&mut self) -> Option<Cause> {
+        // The groups go first, since they are quicker and give shorter explanations.
+        loop {
+            if let Some(dead_end) = self.state.propagate_groups() {
+                return Some(dead_end);
+            }
+            let literal = self.state.next_unseen()?;
+            if let Some(dead_end) = self.clauses.propagate(literal, &mut self.state) {
+                return Some(dead_end);
+            }
+        }
+    }
+
+    /// Places the open candidate that took part in the most recent dead ends. False if none is open.
+    fn decide(&mut self) -> bool {
+        if self.steps >= self.next_restart {
+            self.restarts += 1;
+            // The runs are 1, 2, 1, 4, 1, 2, 1, 8, … units long, so no length gets much more time than another.
+            self.next_restart = self.steps + (RESTART_UNIT << (self.restarts + 1).trailing_zeros());
+            self.state.go_back_to(0);
+            self.clauses.forget_some(&self.state);
+        }
+        let Some(variable) = self.analysis.most_active(&self.state) else { return false };
+        self.state.begin_level();
+        self.state.make_true(Literal::placed(variable), Cause::Decision);
+        true
+    }
+
+    /// Goes back to where all literals of the clause but its first are false, and makes that one true.
+    fn learn(&mut self, clause: &mut [Literal], level_count: u32) {
+        let level_of = |at: usize| self.state.level_of(clause[at].variable());
+        let Some(latest) = (1..clause.len()).max_by_key(|&at| level_of(at)) else {
+            self.state.go_back_to(0);
+            return self.state.make_true(clause[0], Cause::Decision);
+        };
+        let level = level_of(latest);
+        clause.swap(1, latest);
+        self.state.go_back_to(level);
+        let number = self.clauses.add(clause, level_count);
+        self.state.make_true(clause[0], Cause::Clause(number));
+    }
+
+    fn write_solution(&self, masks: &[Mask], solution: &mut [u8]) {
+        for (position, cell) in solution.iter_mut().enumerate() {
+            let mut digits = ones(self.groups.members_at_start(position));
+            let placed = digits
+                .find(|&digit| self.state.is_true(Literal::placed(self.groups.member(position, digit))));
+            *cell = placed.map_or(fixed_digit(masks[position]), |digit| digit as u8 + 1);
+        }
+    }
+
+    /// Forbids the decisions that led to this solution. False if it took none, and so is the last.
+    fn forbid_solution(&mut self) -> bool {
+        let mut clause: Vec<Literal> = self.state.decisions().rev().map(|decision| !decision).collect();
+        if clause.is_empty() {
+            return false;
+        }
+        self.learn(&mut clause, 0);
+        true
+    }
+}
