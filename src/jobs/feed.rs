@@ -6,7 +6,7 @@ use super::{Flow, Observer};
 use crate::engine::{Call, CheckInput};
 use crate::error::Result;
 use crate::formats::{Chunk, DecodedChunk, Ledger, Piece, Reader, Reads, Records, Scratch};
-use crate::parallel::{Threads, pipeline};
+use crate::parallel::{Strategy, Threads, pipeline};
 
 impl Records {
     pub(crate) fn check_input(&self) -> CheckInput<'_> {
@@ -64,7 +64,7 @@ pub(crate) fn feed<T: Default + Send>(
     };
     // A lone record is not worth starting the pool for.
     let one_thread = Threads::one();
-    let threads = if chunks.is_all_decoded() { &one_thread } else { &call.engine.threads };
+    let threads = if chunks.is_all_decoded() && call.engine.strategy == Strategy::Auto { &one_thread } else { &call.engine.threads };
     pipeline::run(threads, || chunks.next(), decode_and_work, take_in_order)?;
     Ok(ledger.reads)
 }

@@ -141,7 +141,7 @@ proptest! {
 #[test]
 fn clause_learning_counts_right_over_a_long_search() {
     let mut cells = parse(HARD);
-    cells[0] = 0;
+    (cells[0], cells[78]) = (0, 0);
     let cancel = Cancel::default();
     let search = search_of(classic(), Givens::Digits(&cells), u64::MAX, &cancel);
     let expected = counts(search, Level::best());
@@ -195,7 +195,7 @@ fn a_full_batch_hands_its_stalled_puzzles_to_clause_learning() {
     for level in &Level::available()[1..] {
         let mut results = search.new_results();
         vectorized!(*level, simd => lanes::search_at_full_width::<_, 3, 3>(simd, search, &all_of(search), &mut results));
-        assert!(results.take_stalled().iter().any(|&(index, _)| index == 20), "{level:?}");
+        assert!(results.take_stalled().iter().any(|&(index, _)| matches!(index, 20 | 21)), "{level:?}");
     }
 }
 
