@@ -1,6 +1,6 @@
 //! Validate and solve Sudoku grids, from one grid to a hundred million.
 //!
-//! [`check`] and [`solve`] take one grid. An [`Engine`] takes a [`Batch`] on all cores at SIMD
+//! [`check`], [`solve`] and [`rate`] take one grid. An [`Engine`] takes a [`Batch`] on all cores at SIMD
 //! speed, and a [`WorkerPool`] gives each row, column and box a thread of its own.
 //!
 //! ```
@@ -20,6 +20,7 @@
 
 #[cfg(feature = "server")]
 mod api;
+mod bounds;
 mod cancel;
 mod check;
 #[cfg(feature = "cli")]
@@ -61,12 +62,12 @@ mod testing;
 mod words;
 
 pub use check::{Conflict, Expect, Part, Status, Verdict, Violation};
-pub use engine::{Engine, EngineBuilder, Solved, check, explain, solve};
+pub use engine::{Engine, EngineBuilder, Rated, Solved, check, explain, rate, solve};
 pub use error::{Error, ErrorKind};
 pub use generate::{Generator, Symmetry};
 #[cfg(feature = "files")]
 pub use jobs::{AuditSummary, CheckedRecord, Dataset, Finding, Original, Record, Score, Summary};
-pub use logic::{Difficulty, Step, Technique};
+pub use logic::{Difficulty, Rating, Ratings, Step, Technique};
 pub use model::{Batch, Cell, Grid, Rule, Rules, Shape, Unit, UnitKind};
 pub use parallel::{Strategy, WorkerPool};
 pub use simd::Simd;

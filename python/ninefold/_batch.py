@@ -91,3 +91,13 @@ def solve_many(
     puzzles = gather(grids, None, _native.boxes_of(size, box), symbols, offset)
     codes, solutions = job(threads, timeout).solve(puzzles, Reading(rules=rule_text(rules)), unique)
     return Solutions(codes, solutions.reshape(puzzles.shape))
+
+
+def rate(
+    grids: Any, threads: int | None = None, *, offset: int | None = None, timeout: float = TIMEOUT
+) -> NDArray[np.float64]:
+    """Rate 9×9 puzzles, given as for `check_many`, on the scale of Sudoku Explainer.
+
+    A puzzle without exactly one solution gets NaN, and so does one that takes more than `timeout` seconds.
+    """
+    return job(threads, timeout).rate(gather(grids, None, None, None, offset), Reading())

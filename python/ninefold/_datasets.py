@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from . import _native
 from ._grids import CLASSIC, TIMEOUT, Boxes, Cells, Rules, job, rule_text
-from ._sources import FilePath, Reading, Recipe, Size, Source, boxes_of, source_of
+from ._sources import FilePath, Range, Reading, Recipe, Size, Source, boxes_of, range_text, source_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,6 +142,7 @@ def generate(
     solved: bool = False,
     first_cell: int | None = None,
     difficulty: Literal["easy", "medium", "hard", "expert"] | None = None,
+    rating: Range = None,
     symmetry: Literal["none", "rotational", "mirror", "diagonal"] = "none",
     faulty: float = 0.0,
     rules: Rules = None,
@@ -150,11 +151,14 @@ def generate(
     """Make distinct puzzles with one solution each or, if `solved`, complete grids.
 
     A seed gives the same grids as on the command line. `faulty` breaks that share of complete grids.
+    `rating` is a range such as (7.0, 7.5).
     """
     if count < 1:
         raise ValueError("the count must be at least 1")
     boxes = _native.boxes_of(size, box) or CLASSIC
-    recipe = Recipe(boxes, rule_text(rules), seed, solved, first_cell, difficulty, symmetry, faulty)
+    recipe = Recipe(
+        boxes, rule_text(rules), seed, solved, first_cell, difficulty, range_text(rating), symmetry, faulty
+    )
     return dataset_of(*job(threads).generate(count, recipe))
 
 
@@ -163,6 +167,7 @@ def audit(
     against: Any = None,
     *,
     difficulty: bool = False,
+    rating: bool = False,
     size: Size = None,
     box: str | None = None,
     puzzle_column: str | None = None,
@@ -197,7 +202,7 @@ def audit(
         recursive=recursive,
     )
     other = None if against is None else _source(against, reading)
-    lines = job(threads, timeout).audit(_source(data, reading), other, reading, difficulty)
+    lines = job(threads, timeout).audit(_source(data, reading), other, reading, difficulty, rating)
     return _summary(lines, "findings")
 
 

@@ -39,6 +39,23 @@ class Violation:
         return self.message
 
 
+@dataclass(frozen=True)
+class Step:
+    """One deduction: it places a digit, or rules some out. Cells are (row, column) pairs, from 1."""
+
+    technique: str
+    #: On the scale of Sudoku Explainer. A revealed digit has none.
+    rating: float | None
+    text: str
+    placement: tuple[Cell, int] | None
+    eliminations: tuple[tuple[Cell, int], ...]
+    #: Those that the reasoning is about.
+    cells: tuple[Cell, ...]
+
+    def __str__(self) -> str:
+        return self.text
+
+
 class Result:
     """The verdict on one grid. It is true only if `status` is "valid"."""
 
@@ -137,3 +154,27 @@ def solve(
     return Result(
         job(1, timeout).solve_one(_text(grid), _native.boxes_of(None, box), rule_text(rules), unique)
     )
+
+
+def _candidate(fields: dict[str, Any]) -> tuple[Cell, int]:
+    row, column = fields["cell"]
+    return (row, column), fields["digit"]
+
+
+def explain(grid: Any, *, box: str | None = None, timeout: float = TIMEOUT) -> list[Step]:
+    """The steps by which a person would fill a puzzle, the easiest first.
+
+    A puzzle without a solution raises `ValueError`.
+    """
+    steps = json.loads(job(1, timeout).explain(_text(grid), _native.boxes_of(None, box)))
+    return [
+        Step(
+            step["technique"],
+            step["rating"],
+            step["text"],
+            step["placement"] and _candidate(step["placement"]),
+            tuple(map(_candidate, step["eliminations"])),
+            tuple(map(tuple, step["cells"])),
+        )
+        for step in steps
+    ]

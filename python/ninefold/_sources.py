@@ -10,6 +10,8 @@ from . import _native
 from ._grids import Boxes, Grids, as_numbers, gather, items_of, plain, refuse_integers, text_of
 
 FilePath: TypeAlias = str | os.PathLike[str]
+#: One value, a pair whose ends both count and may be None, or "A..B".
+Range: TypeAlias = float | tuple[float | None, float | None] | str | None
 Size: TypeAlias = int | Literal["mixed"] | None
 
 
@@ -59,8 +61,17 @@ class Recipe:
     solved: bool
     first_cell: int | None
     difficulty: str | None
+    rating: str | None
     symmetry: str
     faulty: float
+
+
+def range_text(bounds: Range) -> str | None:
+    """As the command takes it: "A..B"."""
+    if isinstance(bounds, tuple | list):
+        least, most = ("" if end is None else str(end) for end in bounds)
+        return f"{least}..{most}"
+    return None if bounds is None else str(bounds)
 
 
 def boxes_of(size: Size, box: str | None) -> Boxes | None:

@@ -121,3 +121,16 @@ def test_a_column_of_integers_names_the_cure(texts):
     for column in [pd.Series([int(text) for text in texts]), pd.Series([1234341221434321])]:
         with pytest.raises(ValueError, match="dtype=str"):
             ninefold.check_many(column)
+
+
+def test_ratings_and_steps():
+    made = ninefold.generate(3, seed=1, rating=(7.1, 7.2))
+    ratings = ninefold.rate([*made.puzzles.tolist(), "." * 81, None])
+    assert set(ratings[:3]) <= {7.1, 7.2} and np.isnan(ratings[3:]).all()
+    assert sum(ninefold.audit(made, rating=True)["ratings"].values()) == 3
+    steps = ninefold.explain(made.puzzles[0])
+    placed = dict(step.placement for step in steps if step.placement)
+    assert all(made.solutions[0][row - 1, column - 1] == digit for (row, column), digit in placed.items())
+    assert len(placed) == (made.puzzles[0] == 0).sum() and max(step.rating for step in steps) > 6
+    with pytest.raises(ValueError, match="9×9"):
+        ninefold.rate(["1234341221434321"])

@@ -9,7 +9,7 @@ use crate::check::{Status, Verdict};
 use crate::engine::Solved;
 use crate::formats::Entry;
 use crate::jobs::json::{RecordJson, pair, rows};
-use crate::logic::{Step, Technique};
+use crate::logic::{Difficulty, Rating, Step, Technique};
 use crate::model::{Grid, Shape};
 
 impl Serialize for Named<Status> {
@@ -100,11 +100,21 @@ pub(crate) struct HintStep {
 
 impl HintStep {
     /// The first digit placed, with the eliminations that lead to it.
-    pub(super) fn first_placement(steps: &[Step]) -> Option<Self> {
-        let last = steps.iter().position(|step| step.placement().is_some())?;
-        let (cell, digit) = steps[last].placement()?;
-        let technique =
-            steps[..=last].iter().map(Step::technique).max_by_key(|technique| technique.difficulty())?;
+    pub(super) fn first_placement(mut all: impl Iterator<Item = Step>) -> Option<Self> {
+        let mut steps = Vec::new();
+        let (cell, digit) = loop {
+            steps.push(all.next()?);
+            if let Some(placement) = steps.last()?.placement() {
+                break placement;
+            }
+        };
+        let last = steps.len() - 1;
+        // Below expert, the later of two steps counts as the harder.
+        let hardness = |step: &&Step| match step.technique().difficulty() {
+            Difficulty::Expert => (Difficulty::Expert, step.rating().map_or(u8::MAX, Rating::tenths)),
+            level => (level, 0),
+        };
+        let technique = steps.iter().max_by_key(hardness)?.technique();
         let first = if technique == Technique::Reveal { last } else { 0 };
         let sentences: Vec<String> = steps[first..=last].iter().map(Step::to_string).collect();
         Some(Self { technique: technique.name(), cell: pair(cell), digit, text: sentences.join("; then ") })

@@ -125,7 +125,7 @@ impl HintRequest {
         let puzzle = self.grid.read(None, &RuleList::default())?.puzzle;
         let solved = call.solve_one(&puzzle, false)?;
         let step = match solved.solution() {
-            Some(solution) => HintStep::first_placement(&call.explain(puzzle.view(), solution.cells())?),
+            Some(solution) => HintStep::first_placement(call.explain(puzzle.view(), solution.cells())?),
             None => None,
         };
         Ok(HintReply { status: Named(solved.status()), step })

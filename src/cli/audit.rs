@@ -33,9 +33,12 @@ pub(super) struct Args {
     /// The column of OTHER with the puzzles
     #[arg(long, value_name = "NAME", requires = "against")]
     against_column: Option<String>,
-    /// Rate the valid puzzles
+    /// Grade the valid puzzles as easy, medium, hard or expert
     #[arg(long)]
     difficulty: bool,
+    /// Rate the valid puzzles on the scale of Sudoku Explainer
+    #[arg(long)]
+    rating: bool,
     /// Write the valid records that are neither a repeat nor leaked, with their other columns
     #[arg(long, value_name = "FILE")]
     clean: Option<PathBuf>,
@@ -88,13 +91,13 @@ pub(super) fn run(args: Args) -> Result<Passed> {
     Output::require_distinct(&args.results.output, [&args.clean, &args.report])?;
     let mut out = Output::open(args.results.output.as_deref(), &read)?;
     let (mut clean, page) = (Output::open_if(&args.clean, &read)?, Output::open_if(&args.report, &read)?);
-    let console = Console::new(reader.total_bytes(), "record")
+    let console = Console::new(reader.total_bytes().filter(|_| !args.rating), "record")
         .without_bar_if(out.is_terminal && (args.all || args.results.json));
 
     let mut writer = clean.as_mut().map(|file| file.writer(writing)).transpose()?;
     let (painter, mut listed, wants_page) = (Painter { colour: out.has_colour }, Vec::new(), page.is_some());
     let mut listing = console.listing(&mut out, args.all || args.results.json);
-    let job = AuditJob { reader, against, grades_difficulty: args.difficulty };
+    let job = AuditJob { reader, against, grades_difficulty: args.difficulty, rates: args.rating };
     let write_clean = |piece: Piece<'_>, indices| match &mut writer {
         Some(writer) => writer.encode_and_write(&Outgoing::chosen(piece.records, indices), &console),
         None => Ok(()),
@@ -155,6 +158,9 @@ fn describe(painter: Painter, finding: &Finding<'_>) -> String {
     if let Some(level) = finding.difficulty {
         text += &format!(" ({level})");
     }
+    if let Some(rating) = finding.rating {
+        text += &format!(" (rated {rating})");
+    }
     if let Some((solutions, differences)) = finding.ambiguity() {
         text += &format!("\n  these two differ at {}:", list(differences, "and"));
         for cells in solutions {
@@ -189,5 +195,5 @@ fn totals(counts: &AuditCounts) -> String {
             list(levels.iter().map(|(level, &count)| format!("{} {level}", grouped(count))), "and")
         );
     }
-    text
+    text + &counts.ratings.as_ref().map(render::ratings).unwrap_or_default()
 }

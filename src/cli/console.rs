@@ -51,7 +51,7 @@ impl Console {
     }
 
     /// Runs `write` with the bar out of the way.
-    fn beside_bar<T>(&self, write: impl FnOnce() -> T) -> T {
+    pub fn beside_bar<T>(&self, write: impl FnOnce() -> T) -> T {
         match self.bar.get() {
             Some(bar) => bar.suspend(write),
             None => write(),
@@ -85,6 +85,8 @@ impl Console {
             Some(total) => (ProgressBar::new(total), "{bar:32.cyan} {percent:>3}%  {msg}, {eta} left"),
             None => (ProgressBar::new_spinner(), "{spinner:.cyan} {msg}, {elapsed}"),
         };
+        // One hard puzzle can take many seconds, and the time must be seen to run.
+        bar.enable_steady_tick(Duration::from_millis(250));
         bar.with_style(
             ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()),
         )

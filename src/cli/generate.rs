@@ -2,13 +2,14 @@ use super::Passed;
 use super::args::{RuleArgs, ThreadArgs, WriteArgs, one_of};
 use super::console::Console;
 use super::output::Output;
+use crate::bounds::Bounds;
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::formats::write::Outgoing;
 use crate::formats::{Format, ReadOptions, Records, Size};
 use crate::generate::{Generator, Symmetry};
 use crate::jobs::Observer;
-use crate::logic::Difficulty;
+use crate::logic::{Difficulty, Rating};
 use crate::model::{Rules, Shape};
 use crate::random::random_seed;
 
@@ -35,6 +36,9 @@ pub(super) struct Args {
     /// The techniques that a puzzle needs [default: any, with no clue to spare]
     #[arg(long, value_name = "LEVEL", value_parser = one_of!(Difficulty))]
     difficulty: Option<Difficulty>,
+    /// The range of ratings on the scale of Sudoku Explainer, such as 7.0..7.5
+    #[arg(long, value_name = "A..B", value_parser = str::parse::<Bounds<Rating>>)]
+    rating: Option<Bounds<Rating>>,
     /// The symmetry of the clues' places
     #[arg(long, value_name = "KIND", default_value = "none", value_parser = one_of!(Symmetry))]
     symmetry: Symmetry,
@@ -57,7 +61,7 @@ pub(super) struct Args {
 
 pub(super) fn run(mut args: Args) -> Result<Passed> {
     let cancel = Cancel::default();
-    let Args { count, solved, first_cell, difficulty, symmetry, .. } = args;
+    let Args { count, solved, first_cell, difficulty, rating, symmetry, .. } = args;
     let shape = ReadOptions { size: args.size.map(Size::Side), boxes: args.boxes, ..ReadOptions::default() }
         .fixed_shape()?
         .unwrap_or(Shape::CLASSIC);
@@ -68,6 +72,7 @@ pub(super) fn run(mut args: Args) -> Result<Passed> {
         solved,
         first_cell,
         difficulty,
+        rating,
         symmetry,
     };
     args.write.to = args.write.to.or(args.json.then_some(Format::Jsonl));

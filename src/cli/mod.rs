@@ -10,6 +10,7 @@ mod flags;
 mod generate;
 mod inputs;
 mod output;
+mod rate;
 mod render;
 mod score;
 #[cfg(feature = "server")]
@@ -41,6 +42,8 @@ enum Command {
     Check(check::Args),
     /// Solve one puzzle or whole files
     Solve(solve::Args),
+    /// Rate 9×9 puzzles on the scale of Sudoku Explainer
+    Rate(rate::Args),
     /// Time the thread strategies on the same grids
     Compare(compare::Args),
     /// Rewrite records in another format
@@ -100,6 +103,7 @@ fn dispatch(command: Command) -> Result<Passed> {
     match command {
         Command::Check(args) => check::run(args),
         Command::Solve(args) => solve::run(args),
+        Command::Rate(args) => rate::run(args),
         Command::Convert(args) => convert::run(args),
         Command::Generate(args) => generate::run(args),
         Command::Audit(args) => audit::run(args),

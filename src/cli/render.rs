@@ -15,8 +15,8 @@ use crate::formats::{Piece, Reads};
 use crate::jobs::check_lines::LineStyle;
 use crate::jobs::json::push_json;
 use crate::jobs::solve::SolvedRecord;
-use crate::jobs::{CheckedRecord, RecordInRun, Summary};
-use crate::logic::Difficulty;
+use crate::jobs::{CheckedRecord, RatingCounts, RecordInRun, Summary};
+use crate::logic::{Difficulty, Step};
 use crate::model::{Grid, House, Puzzles, Shape};
 use crate::parallel::Strategy;
 use crate::report::Table;
@@ -120,18 +120,30 @@ impl Painter {
         draw(puzzle.shape(), solution, |position, cell| format!(" {} ", self.paint(style(position), cell)))
     }
 
+    pub fn steps(self, steps: &[Step], with_ratings: bool) -> String {
+        let mut text = String::new();
+        for (number, step) in (1..).zip(steps) {
+            let rating = step
+                .rating()
+                .filter(|_| with_ratings)
+                .map(|rating| format!("{rating:>4} "))
+                .unwrap_or_default();
+            writeln!(text, "{number:>3}. {rating}{}: {step}", self.paint(FOUND, step.technique().name()))
+                .ok();
+        }
+        text
+    }
+
     /// The steps, numbered, then the difficulty and the solution.
     pub fn explanation(self, call: Call<'_>, solved: SolvedRecord<'_>, single: bool) -> Result<String> {
         let record = solved.record;
         let Some(solution) = solved.solution else { return Ok(self.line(record)) };
-        let steps = call.explain(record.puzzle(), solution)?;
+        let steps: Vec<Step> = call.explain(record.puzzle(), solution)?.collect();
         let mut text = String::new();
         if !single {
             text = format!("{}:\n", printable(&record.piece.place(record.index)));
         }
-        for (number, step) in (1..).zip(&steps) {
-            writeln!(text, "{number:>3}. {}: {step}", self.paint(FOUND, step.technique().name())).ok();
-        }
+        text += &self.steps(&steps, false);
         let hardest =
             steps.iter().map(|step| step.technique().difficulty()).max().unwrap_or(Difficulty::Easy);
         // Deduction alone proves that there is one solution; a revealed digit does not.
@@ -206,6 +218,22 @@ impl LineStyle for Painter {
     fn push_verdict(&self, record: RecordInRun<'_>, out: &mut Vec<u8>) -> Result<()> {
         self.push_status_and_faults(record, out);
         Ok(())
+    }
+}
+
+/// A line with the range and the median, or nothing if no puzzle was rated.
+pub(super) fn ratings(counts: &RatingCounts) -> String {
+    let half = counts.values().sum::<u64>().div_ceil(2);
+    let mut so_far = 0;
+    let median = counts.iter().find(|&(_, &count)| {
+        so_far += count;
+        so_far >= half
+    });
+    match (counts.keys().next(), median, counts.keys().last()) {
+        (Some(least), Some((median, _)), Some(most)) => {
+            format!("ratings: {least} to {most}, median {median}\n")
+        }
+        _ => String::new(),
     }
 }
 

@@ -75,7 +75,7 @@ pub(super) fn run(mut args: Args) -> Result<Passed> {
                 && let Some(solution) = solved.solution
             {
                 let steps = call.explain(solved.record.puzzle(), solution)?;
-                record.more.insert("steps".into(), steps.iter().map(json::step).collect());
+                record.more.insert("steps".into(), steps.map(|step| json::explained_step(&step)).collect());
             }
             json::write_line(&mut out, &record)
         })?;

@@ -6,7 +6,6 @@ use super::{CheckInput, CheckResults, Engine, SolveOptions, SolveResults, Solved
 use crate::cancel::Cancel;
 use crate::check::{self, Expect, Flags, Status, Verdict, Verdicts};
 use crate::error::Result;
-use crate::logic::{self, Step};
 use crate::model::{Grid, Grids, Puzzles};
 use crate::parallel::Strategy;
 use crate::solve::{self, Budget, Goal, Search, SearchResults};
@@ -59,12 +58,6 @@ impl<'a> Call<'a> {
     pub fn solve_one(self, puzzle: &Grid, unique: bool) -> Result<Solved> {
         let results = self.solve(CheckInput::alone(puzzle.view()), SolveOptions::one_solution(unique))?;
         Ok(Solved::of(&results, puzzle.view(), 0))
-    }
-
-    /// The steps by which a person would reach `solution`.
-    pub fn explain(self, puzzle: Puzzles<'_>, solution: &[u8]) -> Result<Vec<Step>> {
-        logic::require_classic(puzzle.rules)?;
-        Ok(logic::steps(puzzle, solution).collect())
     }
 
     /// Checks on the calling thread, or on the threads that `strategy` brings. A search stores `keep` solutions

@@ -51,6 +51,7 @@ impl Call<'_> {
                 Ok(())
             };
             let deliver = |candidates: &mut Vec<Generated>| {
+                collector.require_matches(candidates.is_empty(), piece)?;
                 for made in candidates {
                     if collector.admit(made)? {
                         // The other threads may be deep in searches whose results nobody will see.
@@ -80,6 +81,7 @@ struct Collector<'a> {
     /// Hashes: a clash only passes over a candidate, and does so in every run.
     seen: HashSet<u64>,
     repeats_in_a_row: u64,
+    misses_in_a_row: u64,
     faults_left: u64,
     rng: Rng,
 }
@@ -92,6 +94,7 @@ impl<'a> Collector<'a> {
             count,
             seen: HashSet::new(),
             repeats_in_a_row: 0,
+            misses_in_a_row: 0,
             faults_left,
             rng: generator.rng(u64::MAX),
         }
@@ -117,6 +120,19 @@ impl<'a> Collector<'a> {
             self.change_one_cell(&mut made.puzzle);
         }
         Ok(true)
+    }
+
+    /// Gives up on a request that hardly any puzzle meets. A piece has at most `piece` candidates.
+    fn require_matches(&mut self, is_piece_empty: bool, piece: u64) -> Result<()> {
+        const PATIENCE: u64 = 400_000;
+        self.misses_in_a_row = if is_piece_empty { self.misses_in_a_row + piece } else { 0 };
+        if self.misses_in_a_row > PATIENCE {
+            let tried = grouped(PATIENCE);
+            return Err(Error::invalid(format_args!(
+                "none of {tried} random puzzles in a row was of this kind; ask for a wider range"
+            )));
+        }
+        Ok(())
     }
 
     fn require_new_grids(&self) -> Result<()> {

@@ -4,6 +4,7 @@ mod builder;
 mod call;
 mod generating;
 mod input;
+mod rating;
 mod results;
 mod solved;
 
@@ -14,13 +15,17 @@ use std::time::Duration;
 pub use builder::EngineBuilder;
 pub(crate) use call::Call;
 pub(crate) use input::CheckInput;
+#[cfg(feature = "files")]
+pub(crate) use rating::RateOptions;
+#[cfg(feature = "cli")]
+pub(crate) use rating::{RateResults, RatingAndSteps};
+pub use rating::{Rated, explain, rate};
 pub(crate) use results::{CheckResults, SolveOptions, SolveResults};
 pub use solved::Solved;
 
 use crate::cancel::Cancel;
 use crate::check::{self, Expect, Report, Status, Verdict};
 use crate::error::{Error, Result};
-use crate::logic::{self, Step};
 use crate::model::{Batch, Grid, Grids, Rules, Shape};
 use crate::parallel::{Scan, Sequential, Strategy, Threads};
 use crate::simd::Level;
@@ -225,21 +230,4 @@ pub fn check(grid: &Grid, expect: Expect) -> Result<Verdict> {
 /// ```
 pub fn solve(puzzle: &Grid) -> Result<Solved> {
     Engine::default().solve(puzzle, Expect::Solvable)
-}
-
-/// The steps by which a person would fill a puzzle, the easiest first. The first placement is a hint.
-/// A puzzle for which [`solve`] finds no solution is an error, and so is one with other than the classic rules.
-///
-/// ```
-/// let steps = ninefold::explain(&"1... ..1. .1.. 4.2.".parse()?)?;
-/// assert_eq!(steps.iter().filter_map(|step| step.placement()).count(), 11);
-/// # Ok::<(), ninefold::Error>(())
-/// ```
-pub fn explain(puzzle: &Grid) -> Result<Vec<Step>> {
-    logic::require_classic(puzzle.view().rules)?;
-    let solved = solve(puzzle)?;
-    let solution = solved
-        .solution()
-        .ok_or_else(|| Error::invalid(format_args!("there is nothing to explain: {}", solved.status())))?;
-    Engine::default().call(&Cancel::default()).explain(puzzle.view(), solution.cells())
 }

@@ -9,11 +9,12 @@ mod shortcuts;
 #[cfg(test)]
 mod tests;
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
+use crate::bounds::Bounds;
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
-use crate::logic::{self, Difficulty};
+use crate::logic::{self, Difficulty, Rater, Rating};
 use crate::model::{Puzzles, Rules};
 use crate::random::{Rng, random_seed};
 use crate::simd::Level;
@@ -21,6 +22,9 @@ use crate::solve::Budget;
 use crate::words::{grouped, named_enum};
 
 const MAX_SIDE: usize = 16;
+/// The ratings that random puzzles have, in tenths.
+const EASIEST: u8 = 12;
+const HARDEST: u8 = 93;
 
 named_enum! {
     /// The symmetry of the clues' places.
@@ -71,6 +75,7 @@ pub struct Generator {
     /// The top left digit of the complete grid.
     pub(crate) first_cell: Option<u8>,
     pub(crate) difficulty: Option<Difficulty>,
+    pub(crate) rating: Option<Bounds<Rating>>,
     pub(crate) symmetry: Symmetry,
     /// The share of complete grids to break.
     pub(crate) faulty: f64,
@@ -90,6 +95,7 @@ impl Generator {
             solved: false,
             first_cell: None,
             difficulty: None,
+            rating: None,
             symmetry: Symmetry::None,
             faulty: 0.0,
         }
@@ -110,6 +116,11 @@ impl Generator {
         Self { difficulty: Some(difficulty), ..self }
     }
 
+    /// The range of a puzzle's rating. The side must be 9, and random puzzles hardly ever rate above 9.3.
+    pub fn rating(self, range: RangeInclusive<Rating>) -> Self {
+        Self { rating: Some(Bounds { least: Some(*range.start()), most: Some(*range.end()) }), ..self }
+    }
+
     /// The symmetry of the clues' places.
     pub fn symmetry(self, symmetry: Symmetry) -> Self {
         Self { symmetry, ..self }
@@ -125,14 +136,25 @@ impl Generator {
         if self.first_cell.is_some_and(|digit| !(1..=side).contains(&usize::from(digit))) {
             return Err(Error::invalid(format_args!("the first cell must be a digit from 1 to {side}")));
         }
-        if self.solved && (self.difficulty.is_some() || self.symmetry != Symmetry::None) {
-            return Err(Error::invalid("a complete grid has no difficulty and no symmetry"));
+        if self.solved
+            && (self.difficulty.is_some() || self.rating.is_some() || self.symmetry != Symmetry::None)
+        {
+            return Err(Error::invalid("a complete grid has no difficulty, rating or symmetry"));
         }
         if let Some(difficulty) = self.difficulty {
             logic::require_classic(&self.rules)?;
             if difficulty > Difficulty::Easy && side != 9 {
                 return Err(Error::invalid(format_args!(
                     "{difficulty} puzzles are offered for side 9 alone, not for {shape}"
+                )));
+            }
+        }
+        if let Some(bounds) = self.rating {
+            logic::require_rateable(&self.rules)?;
+            if !(EASIEST..=HARDEST).map(Rating).any(|rating| rating.exists() && bounds.contains(rating)) {
+                let (easiest, hardest) = (Rating(EASIEST), Rating(HARDEST));
+                return Err(Error::invalid(format_args!(
+                    "no puzzle rated {bounds} can be made: random ones have a step of the scale, from {easiest} to {hardest}"
                 )));
             }
         }
@@ -166,7 +188,7 @@ impl Generator {
         Rng::with_seed(by_number ^ by_seed.next_u64())
     }
 
-    /// The candidates with these numbers, less those of another difficulty.
+    /// The candidates with these numbers, less those of another difficulty or rating.
     pub(crate) fn make(&self, numbers: Range<u64>, level: Level, cancel: &Cancel) -> Result<Vec<Generated>> {
         let mut candidates = Vec::new();
         for number in numbers {
@@ -182,6 +204,14 @@ impl Generator {
             puzzles
                 .retain(|made| logic::difficulty(Puzzles::new(&self.rules, &made.puzzle), wanted) == wanted);
         }
-        Ok(puzzles)
+        if let Some(bounds) = self.rating {
+            let mut rater = Rater::new(Budget::unlimited(cancel));
+            rater.highest = bounds.most.unwrap_or(rater.highest);
+            puzzles.retain(|made| {
+                let ratings = rater.rate(Puzzles::new(&self.rules, &made.puzzle), &made.solution, drop);
+                ratings.is_some_and(|ratings| bounds.contains(ratings.rating()))
+            });
+        }
+        cancel.check().map(|()| puzzles)
     }
 }

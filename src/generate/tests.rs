@@ -78,13 +78,16 @@ fn every_level_and_every_batch_size_makes_the_same_puzzles() {
 #[test]
 fn steps_are_true_and_need_just_the_promised_difficulty() {
     let rules = classic(9);
+    let cancel = Cancel::default();
     let mut techniques = std::collections::HashSet::new();
     for &wanted in Difficulty::ALL {
         let made = make(&Generator::new(&rules).seed(4).difficulty(wanted), 400);
         assert!(!made.is_empty());
         for Generated { puzzle, solution } in made {
             let (mut filled, mut hardest) = (puzzle.clone(), Difficulty::Easy);
-            for step in logic::steps(Puzzles::new(&rules, &puzzle), &solution) {
+            for step in
+                logic::steps(Puzzles::new(&rules, &puzzle), &solution, false, Budget::unlimited(&cancel))
+            {
                 if let Some((cell, digit)) = step.placement() {
                     filled[cell.position(Shape::CLASSIC)] = digit;
                 }
@@ -97,5 +100,5 @@ fn steps_are_true_and_need_just_the_promised_difficulty() {
             assert_eq!((filled, hardest), (solution, wanted));
         }
     }
-    assert_eq!(techniques.len(), Technique::ALL.len());
+    assert_eq!(techniques, Technique::ALL[..=Technique::Reveal as usize].iter().copied().collect());
 }

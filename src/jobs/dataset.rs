@@ -137,7 +137,8 @@ impl Engine {
             }
             None => None,
         };
-        let job = AuditJob { reader: dataset.reader_for(self)?, against, grades_difficulty: false };
+        let job =
+            AuditJob { reader: dataset.reader_for(self)?, against, grades_difficulty: false, rates: false };
         let findings = |finding: Finding<'_>| if finding.is_clean() { GO_ON } else { Ok(sink(finding)) };
         job.run(self.call(&Cancel::default()), &Unobserved, |_, _| Ok(()), findings)
     }

@@ -33,6 +33,21 @@ pub(crate) fn feed<T: Default + Send>(
     call: Call<'_>,
     observer: &dyn Observer,
     work: impl Fn(&Records, &mut T) -> Result<()> + Sync,
+    deliver: impl FnMut(Piece<'_>, &T) -> Flow + Send,
+) -> Result<Reads> {
+    // A lone record is not worth starting the pool for.
+    if reader.chunks.is_all_decoded() && call.engine.strategy == Strategy::Auto {
+        return feed_on(&Threads::one(), reader, call, observer, work, deliver);
+    }
+    feed_on(&call.engine.threads, reader, call, observer, work, deliver)
+}
+
+pub(super) fn feed_on<T: Default + Send>(
+    threads: &Threads,
+    reader: Reader,
+    call: Call<'_>,
+    observer: &dyn Observer,
+    work: impl Fn(&Records, &mut T) -> Result<()> + Sync,
     mut deliver: impl FnMut(Piece<'_>, &T) -> Flow + Send,
 ) -> Result<Reads> {
     let Reader { mut chunks, mut ledger } = reader;
@@ -62,9 +77,6 @@ pub(crate) fn feed<T: Default + Send>(
         }
         flow
     };
-    // A lone record is not worth starting the pool for.
-    let one_thread = Threads::one();
-    let threads = if chunks.is_all_decoded() && call.engine.strategy == Strategy::Auto { &one_thread } else { &call.engine.threads };
     pipeline::run(threads, || chunks.next(), decode_and_work, take_in_order)?;
     Ok(ledger.reads)
 }

@@ -7,10 +7,12 @@ use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Map, Value, json};
 
+use super::rate::{RateSummary, RatedRecord};
 use super::score::{Grade, ScoreTotals};
 use super::solve::SolvedRecord;
-use super::{AuditSummary, CheckedRecord, Finding, Observer, RecordInRun, Score, Summary};
+use super::{AuditSummary, CheckedRecord, Finding, Observer, RatingCounts, RecordInRun, Score, Summary};
 use crate::check::{Conflict, Status, UnitReport, Verdict, Violation, unit_reports};
+use crate::engine::RatingAndSteps;
 use crate::formats::Reads;
 pub(crate) use crate::formats::write::{push_json, rows, write_line};
 use crate::logic::Step;
@@ -188,6 +190,24 @@ impl<'a> RecordJson<'a> {
         Self { solution, count: solved.count, ..Self::of_record(solved.record, false, observer) }
     }
 
+    pub fn of_rated(
+        RatedRecord { record, rated }: RatedRecord<'a>,
+        with_steps: bool,
+        observer: &dyn Observer,
+    ) -> Self {
+        let more = rated.map(|RatingAndSteps { ratings, steps }| {
+            members(json!({
+                "rating": f64::from(ratings.rating()),
+                "pearl": f64::from(ratings.pearl()),
+                "diamond": f64::from(ratings.diamond()),
+                "technique": ratings.technique().map(|technique| technique.name()),
+                "difficulty": ratings.difficulty(record.puzzle()).name(),
+                "steps": with_steps.then(|| steps.iter().map(step).collect::<Value>()),
+            }))
+        });
+        Self { more: more.unwrap_or_default(), ..Self::of_record(record, false, observer) }
+    }
+
     pub fn of_finding(finding: Finding<'a>, observer: &dyn Observer) -> Self {
         let place = |original: crate::jobs::Original<'_>| json!({"file": original.file(), "record": original.number()});
         let mut more = members(json!({
@@ -195,6 +215,7 @@ impl<'a> RecordJson<'a> {
             "equivalent_of": finding.equivalent_of().map(place),
             "leaked_from": finding.leaked_from().map(place),
             "difficulty": finding.difficulty.map(|level| level.name()),
+            "rating": finding.rating.map(f64::from),
         }));
         if let Some((solutions, differences)) = finding.ambiguity() {
             let shape = finding.record.puzzle().shape();
@@ -206,16 +227,35 @@ impl<'a> RecordJson<'a> {
 }
 
 pub(crate) fn step(step: &Step) -> Value {
-    let (technique, text) = (step.technique().name(), step.to_string());
-    if let Some((cell, digit)) = step.placement() {
-        return json!({"technique": technique, "cell": pair(cell), "digit": digit, "text": text});
+    let candidate = |(cell, digit): (Cell, u8)| json!({"cell": pair(cell), "digit": digit});
+    json!({
+        "technique": step.technique().name(),
+        "rating": step.rating().map(f64::from),
+        "text": step.to_string(),
+        "placement": step.placement().map(candidate),
+        "eliminations": step.eliminations().iter().copied().map(candidate).collect::<Value>(),
+        "cells": pairs(&step.cells()),
+    })
+}
+
+/// A step of `solve --explain`, where a placement is a `cell` and a `digit` in place of `eliminations`.
+pub(crate) fn explained_step(of: &Step) -> Value {
+    let mut fields = members(step(of));
+    if let Some(placement) = fields.shift_remove("placement") {
+        fields.shift_remove("eliminations");
+        fields.extend(members(placement));
     }
-    let struck: Vec<Value> = step
-        .eliminations()
-        .iter()
-        .map(|&(cell, digit)| json!({"cell": pair(cell), "digit": digit}))
-        .collect();
-    json!({"technique": technique, "eliminations": struck, "text": text})
+    fields.into()
+}
+
+fn rating_counts(counts: &RatingCounts) -> Value {
+    counts.iter().map(|(rating, &count)| (rating.to_string(), count)).collect()
+}
+
+pub(crate) fn rate_summary(rated: &RateSummary) -> Object {
+    let mut fields = summary(&rated.summary, Strategy::Rayon);
+    fields.insert("ratings".into(), rating_counts(&rated.ratings));
+    fields
 }
 
 pub(crate) fn summary(summary: &Summary, strategy: Strategy) -> Object {
@@ -245,6 +285,7 @@ pub(crate) fn audit_summary(audit: &AuditSummary) -> Object {
         "exact_only": counts.exact_only,
         "clues": clues,
         "difficulty": levels,
+        "ratings": counts.ratings.as_ref().map(rating_counts),
         "against": counts.against.as_ref().map(reads),
     })));
     fields

@@ -17,6 +17,9 @@ pub(crate) mod json;
 pub(crate) mod json_lines;
 #[cfg(feature = "cli")]
 pub(crate) mod load;
+#[cfg(feature = "cli")]
+pub(crate) mod rate;
+mod rating_feed;
 mod record;
 pub(crate) mod score;
 #[cfg(feature = "cli")]
@@ -30,6 +33,9 @@ pub use audit::{AuditSummary, Finding, Original};
 pub(crate) use counts::Counts;
 pub use dataset::Dataset;
 pub(crate) use feed::feed;
+#[cfg(feature = "cli")]
+pub(crate) use rating_feed::RatingCounts;
+#[cfg(feature = "cli")]
 pub(crate) use record::RecordInRun;
 pub use record::{CheckedRecord, Record};
 pub use score::Score;

@@ -145,6 +145,7 @@ fn outgoing<'a>(
         indices: (0..records.len()).collect(),
         found: Some(found),
         has_solution_column: !is_counting,
+        passes_on_solutions: false,
         added,
     }
 }

@@ -1,32 +1,38 @@
-//! Solving as a person would, one explained step at a time, always with the easiest technique that applies.
+//! Solving as a person would, one explained step at a time, and rating a puzzle by those steps.
 //!
-//! A technique is a function that finds a [`Step`] in a [`Position`], and does not apply it.
+//! A technique is a function that finds a [`Step`] in a [`Position`], and does not apply it. `orders` says in
+//! which order they are tried. A rating depends on which of several instances is found first, so each function
+//! scans exactly as Sudoku Explainer does.
 
+mod aligned;
+mod bug;
+mod chains;
+mod fish;
+mod geometry;
 mod intersections;
+mod orders;
 mod position;
+mod rating;
+mod reason;
+mod sets;
 mod singles;
 mod step;
 mod subsets;
+#[cfg(test)]
+mod tests;
+mod unique_loops;
+mod wings;
 
-pub use step::{Difficulty, Step, Technique};
+pub use rating::Ratings;
+pub(crate) use rating::{Rater, require_rateable};
+pub use step::{Difficulty, Rating, Step, Technique};
 
 use crate::error::{Error, Result};
-use crate::model::{Puzzles, Rules};
+use crate::model::{Puzzles, Rules, Shape};
+use crate::solve::Budget;
+use chains::Guide;
 use position::Position;
-use step::Reason;
-
-type Find = fn(&Position) -> Option<Step>;
-
-/// The techniques in the order in which they are tried.
-const ORDER: [(Technique, Find); 7] = [
-    (Technique::NakedSingle, singles::naked),
-    (Technique::HiddenSingle, singles::hidden),
-    (Technique::LockedCandidates, intersections::locked_candidates),
-    (Technique::NakedPair, |position| subsets::naked(position, Technique::NakedPair, 2)),
-    (Technique::HiddenPair, |position| subsets::hidden(position, Technique::HiddenPair, 2)),
-    (Technique::NakedTriple, |position| subsets::naked(position, Technique::NakedTriple, 3)),
-    (Technique::HiddenTriple, |position| subsets::hidden(position, Technique::HiddenTriple, 3)),
-];
+use reason::Reason;
 
 /// The techniques know only rows, columns and boxes, so they would overrate a puzzle with other rules.
 pub(crate) fn require_classic(rules: &Rules) -> Result<()> {
@@ -37,11 +43,25 @@ pub(crate) fn require_classic(rules: &Rules) -> Result<()> {
     }
 }
 
-/// The steps that fill one puzzle. Where no technique applies, a digit of `solution` is revealed.
-pub(crate) fn steps<'a>(puzzle: Puzzles<'_>, solution: &'a [u8]) -> impl Iterator<Item = Step> + use<'a> {
+/// The steps that fill one puzzle, the simple techniques first. A 9×9 puzzle that `is_unique` goes on with those
+/// of the scale. Where none applies, or the budget is spent, a digit of `solution` is revealed.
+pub(crate) fn steps<'a>(
+    puzzle: Puzzles<'_>,
+    solution: &'a [u8],
+    is_unique: bool,
+    budget: Budget<'a>,
+) -> impl Iterator<Item = Step> + use<'a> {
+    const X_WING: u8 = 32;
     let mut position = Position::new(puzzle);
+    let has_scale = is_unique && puzzle.shape() == Shape::CLASSIC;
+    let guide = Guide { solution, deadline: budget.start(), is_exact: false };
     std::iter::from_fn(move || {
-        let step = easiest_step(&position, Difficulty::Hard).or_else(|| reveal(&position, solution))?;
+        if position.is_full() {
+            return None;
+        }
+        let by_scale = || has_scale.then(|| orders::by_scale(&position, X_WING..=u8::MAX, &guide)).flatten();
+        let step = orders::by_difficulty(&position, Difficulty::Hard).or_else(by_scale);
+        let step = step.or_else(|| reveal(&position, solution))?;
         position.apply(&step);
         Some(step)
     })
@@ -52,22 +72,16 @@ pub(crate) fn difficulty(puzzle: Puzzles<'_>, hardest: Difficulty) -> Difficulty
     let mut position = Position::new(puzzle);
     let mut needed = Difficulty::Easy;
     while !position.is_full() {
-        let Some(step) = easiest_step(&position, hardest) else { return Difficulty::Expert };
+        let Some(step) = orders::by_difficulty(&position, hardest) else { return Difficulty::Expert };
         needed = needed.max(step.technique.difficulty());
         position.apply(&step);
     }
     needed
 }
 
-fn easiest_step(position: &Position, hardest: Difficulty) -> Option<Step> {
-    let mut allowed = ORDER.iter().take_while(|(technique, _)| technique.difficulty() <= hardest);
-    allowed.find_map(|(_, find)| find(position))
-}
-
 /// Gives the open cell with the fewest candidates its digit.
 fn reveal(position: &Position, solution: &[u8]) -> Option<Step> {
     let open_cells = (0..solution.len()).filter(|&cell| position.candidates[cell] != 0);
     let cell = open_cells.min_by_key(|&cell| position.candidates[cell].count_ones())?;
-    let reason = Reason::Placement { cell: position.shape.cell(cell), digit: solution[cell], unit: None };
-    Some(Step { technique: Technique::Reveal, reason, eliminations: Vec::new() })
+    Some(position.placement(Technique::Reveal, 0, cell, usize::from(solution[cell] - 1), Reason::Revealed))
 }

@@ -1,28 +1,30 @@
 //! A cell with one candidate, and a digit with one place in a unit.
 
+use super::reason::Reason;
+use super::sets::lowest;
 use super::{Position, Step, Technique};
-use crate::model::is_single;
-use crate::simd::ones;
+use crate::model::{UnitKind, is_single};
+
+pub(super) fn last_empty_cell(position: &Position) -> Option<Step> {
+    let unit = position.units_by_scale().find(|&unit| is_single(position.empty_places(unit)))?;
+    let cell = position.geometry.cell(unit, lowest(position.empty_places(unit)));
+    let reason = Reason::LastEmptyCell(position.unit(unit));
+    let digit = Some(position.candidates[cell]).filter(|&mask| mask != 0).map(lowest)?;
+    Some(position.placement(Technique::LastEmptyCell, 10, cell, digit, reason))
+}
 
 pub(super) fn naked(position: &Position) -> Option<Step> {
     let cell = position.candidates.iter().position(|&mask| is_single(mask))?;
-    let digit = position.candidates[cell].trailing_zeros() as usize;
-    Some(position.placement(Technique::NakedSingle, cell, digit, None))
+    let digit = lowest(position.candidates[cell]);
+    Some(position.placement(Technique::NakedSingle, 23, cell, digit, Reason::OnlyDigit))
 }
 
-pub(super) fn hidden(position: &Position) -> Option<Step> {
-    // Backwards, so that boxes come first, where people look first.
-    for unit in (0..position.shape.unit_count()).rev() {
-        let mut once = 0;
-        let mut twice = 0;
-        for cell in position.cells_of(unit) {
-            twice |= once & position.candidates[cell];
-            once |= position.candidates[cell];
-        }
-        if let Some(digit) = ones(once & !twice).next() {
-            let cell = position.cells_of(unit).find(|&cell| position.allows(cell, digit))?;
-            return Some(position.placement(Technique::HiddenSingle, cell, digit, Some(unit)));
-        }
-    }
-    None
+pub(super) fn hidden(position: &Position, mut units: impl Iterator<Item = usize>) -> Option<Step> {
+    units.find_map(|unit| {
+        let digit = position.places(unit).iter().position(|&places| is_single(places))?;
+        let cell = position.geometry.cell(unit, lowest(position.places(unit)[digit]));
+        let unit = position.unit(unit);
+        let tenths = if unit.kind() == UnitKind::Box { 12 } else { 15 };
+        Some(position.placement(Technique::HiddenSingle, tenths, cell, digit, Reason::OnlyPlace(unit)))
+    })
 }

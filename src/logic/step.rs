@@ -1,7 +1,10 @@
 use std::fmt;
+use std::str::FromStr;
 
-use crate::model::{Cell, Unit};
-use crate::words::{list, named_enum};
+use super::reason::Reason;
+use crate::error::Error;
+use crate::model::Cell;
+use crate::words::{named_enum, quoted};
 
 named_enum! {
     /// The hardest kind of technique that a puzzle needs.
@@ -25,7 +28,7 @@ named_enum! {
         NakedSingle = "naked single",
         /// A digit has one place left in a unit.
         HiddenSingle = "hidden single",
-        /// A digit's places in one unit all lie in a second one.
+        /// A digit's places in one unit all lie in a second one. A rating calls it pointing or claiming.
         LockedCandidates = "locked candidates",
         /// Two cells of a unit have only two digits between them.
         NakedPair = "naked pair",
@@ -35,34 +38,128 @@ named_enum! {
         NakedTriple = "naked triple",
         /// Three digits of a unit have only three cells among them.
         HiddenTriple = "hidden triple",
-        /// None of the others applies, so a digit is taken from a solution.
+        /// No technique applies, so a digit is taken from a solution.
         Reveal = "reveal",
+        /// A unit has one empty cell.
+        LastEmptyCell = "last empty cell",
+        /// Pointing that leaves a hidden single.
+        DirectPointing = "direct pointing",
+        /// Claiming that leaves a hidden single.
+        DirectClaiming = "direct claiming",
+        /// A hidden pair that leaves a hidden single.
+        DirectHiddenPair = "direct hidden pair",
+        /// A hidden triple that leaves a hidden single.
+        DirectHiddenTriple = "direct hidden triple",
+        /// A digit's places in a box all lie in one line.
+        Pointing = "pointing",
+        /// A digit's places in a line all lie in one box.
+        Claiming = "claiming",
+        /// In two lines, a digit fits only two crossing lines.
+        XWing = "X-wing",
+        /// In three lines, a digit fits only three crossing lines.
+        Swordfish = "swordfish",
+        /// In four lines, a digit fits only four crossing lines.
+        Jellyfish = "jellyfish",
+        /// Either digit of a cell puts the same digit into one of two others.
+        XyWing = "XY-wing",
+        /// An XY-wing whose middle cell may hold that digit too.
+        XyzWing = "XYZ-wing",
+        /// Four cells must not hold two digits that could swap.
+        UniqueRectangle = "unique rectangle",
+        /// Six cells or more must not hold two digits that could swap.
+        UniqueLoop = "unique loop",
+        /// Four cells of a unit have only four digits among them.
+        NakedQuad = "naked quad",
+        /// Four digits of a unit have only four cells among them.
+        HiddenQuad = "hidden quad",
+        /// The grid must not come down to two candidates in each cell and two places for each digit.
+        Bug = "bivalue universal grave",
+        /// A candidate is in no way to fill two cells.
+        AlignedPairExclusion = "aligned pair exclusion",
+        /// A candidate is in no way to fill three cells.
+        AlignedTripleExclusion = "aligned triple exclusion",
+        /// A closed chain, which holds in one direction or the other.
+        Cycle = "cycle",
+        /// One chain leads from an assumption to its opposite.
+        ForcingChain = "forcing chain",
+        /// An assumption leaves one digit no way to be placed.
+        Nishio = "nishio",
+        /// Chains from each digit of a cell, or each place of a digit, agree.
+        MultipleChains = "multiple chains",
+        /// Chains that build on what they have ruled out so far.
+        DynamicChains = "dynamic chains",
+        /// Dynamic chains with locked candidates, pairs and X-wings as links.
+        DynamicPlusChains = "dynamic+ chains",
+        /// Dynamic chains with other chains as links.
+        NestedChains = "nested chains",
     }
 }
 
 impl Technique {
+    /// For the techniques of [`explain`](crate::explain).
     pub(crate) fn difficulty(self) -> Difficulty {
         match self {
             Self::NakedSingle | Self::HiddenSingle => Difficulty::Easy,
             Self::LockedCandidates => Difficulty::Medium,
             Self::NakedPair | Self::HiddenPair | Self::NakedTriple | Self::HiddenTriple => Difficulty::Hard,
-            Self::Reveal => Difficulty::Expert,
+            _ => Difficulty::Expert,
         }
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Reason {
-    Placement { cell: Cell, digit: u8, unit: Option<Unit> },
-    Locked { digit: u8, within: Unit, along: Unit },
-    Subset { unit: Unit, cells: Vec<Cell>, digits: Vec<u8>, hidden: bool },
+/// A number on the scale of Sudoku Explainer 1.2.1, from 1.0 to about 12. It displays with one decimal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Rating(pub(crate) u8);
+
+impl Rating {
+    /// Of a puzzle that no technique of the scale can finish.
+    pub(crate) const BEYOND_THE_SCALE: Self = Self(200);
+
+    /// Whether some step can have it.
+    pub(crate) fn exists(self) -> bool {
+        matches!(self.0, 10 | 12 | 15 | 17 | 19 | 20 | 23 | 25 | 26 | 45..=54 | 56..=62 | 65..)
+            || (28..=44).contains(&self.0) && self.0.is_multiple_of(2)
+    }
+
+    /// Ten times the rating, which is a whole number.
+    pub fn tenths(self) -> u8 {
+        self.0
+    }
+}
+
+impl FromStr for Rating {
+    type Err = Error;
+
+    /// Reads a number such as `7.2` or `9`.
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let tenths = text.parse::<f64>().ok().map(|number| number * 10.0);
+        let tenths =
+            tenths.filter(|tenths| (0.0..=200.0).contains(tenths) && (tenths - tenths.round()).abs() < 1e-6);
+        let fault =
+            || Error::invalid(format_args!("{} is not a rating with one decimal, such as 7.2", quoted(text)));
+        Ok(Self(tenths.ok_or_else(fault)?.round() as u8))
+    }
+}
+
+impl From<Rating> for f64 {
+    fn from(rating: Rating) -> Self {
+        Self::from(rating.0) / 10.0
+    }
+}
+
+impl fmt::Display for Rating {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{}.{}", self.0 / 10, self.0 % 10))
+    }
 }
 
 /// One deduction: it places a digit, or rules some out. It displays as a sentence.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Step {
     pub(super) technique: Technique,
+    pub(super) rating: Rating,
     pub(super) reason: Reason,
+    pub(super) placement: Option<(Cell, u8)>,
     pub(super) eliminations: Vec<(Cell, u8)>,
 }
 
@@ -72,44 +169,27 @@ impl Step {
         self.technique
     }
 
+    /// How hard it is. A revealed digit has no rating.
+    pub fn rating(&self) -> Option<Rating> {
+        (self.technique != Technique::Reveal).then_some(self.rating)
+    }
+
     /// The cell that it fills and the digit, unless it only rules candidates out.
     pub fn placement(&self) -> Option<(Cell, u8)> {
-        match self.reason {
-            Reason::Placement { cell, digit, .. } => Some((cell, digit)),
-            _ => None,
-        }
+        self.placement
     }
 
     /// The candidates that it rules out. There are none in a step that places a digit.
     pub fn eliminations(&self) -> &[(Cell, u8)] {
         &self.eliminations
     }
-}
 
-impl fmt::Display for Step {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.reason {
-            Reason::Placement { cell, digit, .. } if self.technique == Technique::Reveal => {
-                return write!(f, "no simple technique applies; a search shows that {cell} can be {digit}");
-            }
-            Reason::Placement { cell, digit, unit: None } => return write!(f, "{cell} can only be {digit}"),
-            Reason::Placement { cell, digit, unit: Some(unit) } => {
-                return write!(f, "in {unit}, {digit} can only go at {cell}");
-            }
-            Reason::Locked { digit, within, along } => write!(f, "in {within}, {digit} must be in {along}")?,
-            Reason::Subset { unit, cells, digits, hidden: false } => {
-                write!(f, "in {unit}, {} can only hold {}", list(cells, "and"), list(digits, "and"))?;
-            }
-            Reason::Subset { unit, cells, digits, hidden: true } => {
-                write!(f, "in {unit}, {} can only go at {}", list(digits, "and"), list(cells, "and"))?;
-            }
-        }
-        let mut results = Vec::new();
-        for in_one_cell in self.eliminations.chunk_by(|(cell, _), (next_cell, _)| cell == next_cell) {
-            let (cell, _) = in_one_cell[0];
-            let digits = in_one_cell.iter().map(|(_, digit)| digit);
-            results.push(format!("{cell} is not {}", list(digits, "or")));
-        }
-        write!(f, ", so {}", list(results, "and"))
+    /// The cells that its reasoning is about, and the one that it fills, in reading order.
+    pub fn cells(&self) -> Vec<Cell> {
+        let mut cells = self.reason.cells();
+        cells.extend(self.placement.map(|(cell, _)| cell));
+        cells.sort_by_key(|cell| (cell.row(), cell.column()));
+        cells.dedup();
+        cells
     }
 }

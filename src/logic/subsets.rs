@@ -1,88 +1,99 @@
 //! Naked subsets, which are cells with only as many digits among them, and hidden subsets, which are digits
 //! with only as many cells.
+//!
+//! In a unit with few empty cells, the rest of a subset is a smaller one of the other kind. Such units are left
+//! to that.
 
-use super::{Position, Reason, Step, Technique};
-use crate::model::Mask;
+use super::reason::{Reason, Subset};
+use super::sets::{Choice, count, digits, has_several, lowest};
+use super::{Position, Step, Technique};
+use crate::model::{Mask, is_single};
 use crate::simd::ones;
 
-/// Some cells of a unit, and as many digits that they hold between them.
-struct Subset {
+/// The most cells that a unit has in a grid that can be solved.
+const LONGEST_UNIT: usize = 25;
+
+pub(super) fn subset(
+    position: &Position,
     unit: usize,
-    /// A bit for each cell of the unit.
-    places: u32,
-    digits: Mask,
+    places: Mask,
+    members: Mask,
+    is_hidden: bool,
+) -> Subset {
+    let cells = position.cells(position.geometry.cells_at(unit, places));
+    Subset { unit: position.unit(unit), cells, digits: digits(members), is_hidden }
 }
 
-pub(super) fn naked(position: &Position, technique: Technique, size: u32) -> Option<Step> {
-    (0..position.shape.unit_count()).find_map(|unit| {
-        let digits_by_place: Vec<Mask> =
-            position.cells_of(unit).map(|cell| position.candidates[cell]).collect();
-        find_closed(&digits_by_place, size, &|places, digits| {
-            let subset = Subset { unit, places, digits };
-            let other_cells = cells_at(position, unit, !places);
-            position.elimination(technique, other_cells, digits, || subset.reason(position, false))
-        })
-    })
-}
-
-pub(super) fn hidden(position: &Position, technique: Technique, size: u32) -> Option<Step> {
-    (0..position.shape.unit_count()).find_map(|unit| {
-        let mut places_by_digit = vec![0; position.shape.side()];
-        for (place, cell) in position.cells_of(unit).enumerate() {
-            for digit in ones(position.candidates[cell]) {
-                places_by_digit[digit] |= 1 << place;
-            }
-        }
-        find_closed(&places_by_digit, size, &|digits, places| {
-            let subset = Subset { unit, places, digits };
-            position.elimination(technique, cells_at(position, unit, places), !digits, || {
-                subset.reason(position, true)
-            })
-        })
-    })
-}
-
-fn cells_at(position: &Position, unit: usize, places: u32) -> impl Iterator<Item = usize> {
-    let cells = position.cells_of(unit).enumerate();
-    cells.filter(move |(place, _)| places >> place & 1 == 1).map(|(_, cell)| cell)
-}
-
-impl Subset {
-    fn reason(&self, position: &Position, hidden: bool) -> Reason {
-        Reason::Subset {
-            unit: position.shape.unit(self.unit),
-            cells: cells_at(position, self.unit, self.places).map(|cell| position.shape.cell(cell)).collect(),
-            digits: ones(self.digits).map(|digit| digit as u8 + 1).collect(),
-            hidden,
-        }
+/// The candidates of each cell of a unit. Places past its end have none.
+#[inline]
+pub(super) fn candidates_in(position: &Position, unit: usize) -> [Mask; LONGEST_UNIT] {
+    let mut candidates = [0; LONGEST_UNIT];
+    for (place, mask) in candidates[..position.side()].iter_mut().enumerate() {
+        *mask = position.candidates[position.geometry.cell(unit, place)];
     }
+    candidates
 }
 
-/// Finds `size` of the sets that have only `size` members among them. `to_step` gets a bit for each of those
-/// sets, and the members. The first step that it gives is returned.
-fn find_closed(sets: &[u32], size: u32, to_step: &impl Fn(u32, u32) -> Option<Step>) -> Option<Step> {
-    extend(sets, size, 0, 0, to_step)
-}
-
-/// Tries each way to add later sets to the `chosen` ones, which have `members` among them.
-fn extend(
-    sets: &[u32],
+pub(super) fn naked(
+    position: &Position,
     size: u32,
-    chosen: u32,
-    members: u32,
-    to_step: &impl Fn(u32, u32) -> Option<Step>,
+    units: impl Iterator<Item = usize>,
+    mut accept: impl FnMut(Step) -> Option<Step>,
 ) -> Option<Step> {
-    if chosen.count_ones() == size {
-        return to_step(chosen, members);
-    }
-    let after_chosen = (u32::BITS - chosen.leading_zeros()) as usize;
-    for (index, &set) in sets.iter().enumerate().skip(after_chosen) {
-        if set != 0
-            && (members | set).count_ones() <= size
-            && let Some(step) = extend(sets, size, chosen | 1 << index, members | set, to_step)
-        {
-            return Some(step);
-        }
-    }
-    None
+    let (technique, tenths) = match size {
+        2 => (Technique::NakedPair, 30),
+        3 => (Technique::NakedTriple, 36),
+        _ => (Technique::NakedQuad, 50),
+    };
+    units.filter(|&unit| count(position.empty_places(unit)) >= 2 * size).find_map(|unit| {
+        Choice::closed(&candidates_in(position, unit)[..position.side()], size).find(|places, digits| {
+            let others = position.geometry.cells_at(unit, position.empty_places(unit) & !places);
+            let reason = || Reason::Subset(subset(position, unit, places, digits, false));
+            accept(position.elimination(technique, tenths, others.map(|cell| (cell, digits)), reason)?)
+        })
+    })
+}
+
+pub(super) fn hidden(
+    position: &Position,
+    size: u32,
+    units: impl Iterator<Item = usize>,
+    mut accept: impl FnMut(Step) -> Option<Step>,
+) -> Option<Step> {
+    let (technique, tenths) = match size {
+        2 => (Technique::HiddenPair, 34),
+        3 => (Technique::HiddenTriple, 40),
+        _ => (Technique::HiddenQuad, 54),
+    };
+    units.filter(|&unit| count(position.empty_places(unit)) > 2 * size).find_map(|unit| {
+        Choice::closed(position.places(unit), size).find(|digits, places| {
+            let strikes = position.geometry.cells_at(unit, places).map(|cell| (cell, !digits));
+            let reason = || Reason::Subset(subset(position, unit, places, digits, true));
+            accept(position.elimination(technique, tenths, strikes, reason)?)
+        })
+    })
+}
+
+/// A hidden subset that leaves a hidden single in its unit. The step places that, and strikes nothing.
+pub(super) fn direct(position: &Position, size: u32) -> Option<Step> {
+    let (technique, tenths) =
+        if size == 2 { (Technique::DirectHiddenPair, 20) } else { (Technique::DirectHiddenTriple, 25) };
+    let mut units = position.units_by_scale().filter(|&unit| count(position.empty_places(unit)) > size);
+    units.find_map(|unit| {
+        let places_of = position.places(unit);
+        Choice::closed(places_of, size).find(|digits, places| {
+            let is_left_one =
+                |&digit: &usize| has_several(places_of[digit]) && is_single(places_of[digit] & !places);
+            let digit = ones(position.all_digits() & !digits).find(is_left_one)?;
+            let cell = position.geometry.cell(unit, lowest(places_of[digit] & !places));
+            let pattern = Reason::Subset(subset(position, unit, places, digits, true));
+            Some(position.placement(
+                technique,
+                tenths,
+                cell,
+                digit,
+                Reason::Direct(Box::new(pattern), position.unit(unit)),
+            ))
+        })
+    })
 }

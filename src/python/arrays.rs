@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::MALFORMED_CELL;
 use crate::check::{Expect, Status};
-use crate::engine::{Call, CheckInput, SolveOptions, piece_size};
+use crate::engine::{Call, CheckInput, RateOptions, SolveOptions, piece_size};
 use crate::error::{Error, Result};
 use crate::formats::{Decoded, Entry, Reader, Records};
 use crate::jobs::audit::AuditedPiece;
@@ -120,6 +120,18 @@ impl ManyPuzzles<'_> {
         })?;
         let (statuses, solutions): (Vec<_>, Vec<_>) = pieces.into_iter().unzip();
         Ok((statuses.concat(), solutions.concat()))
+    }
+
+    /// NaN where there is no rating.
+    pub fn rate(self, call: Call<'_>) -> Result<Vec<f64>> {
+        // Arrays are cut up on the pool itself, where a thread that waits takes part in the work.
+        let one_thread = Threads::one();
+        let threads = if matches!(self, Self::Arrays(..)) { &call.engine.threads } else { &one_thread };
+        self.map(call, true, |input| {
+            let results = call.rate(input, RateOptions::on(threads))?;
+            let rating = |index| results.ratings(index).map_or(f64::NAN, |ratings| ratings.rating().into());
+            Ok((0..input.puzzles.len()).map(rating).collect())
+        })
     }
 
     /// Each status, and the identity of each puzzle that is a grid without a conflict.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use numpy::IntoPyArray;
+use numpy::{IntoPyArray, PyArray1};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use serde_json::json;
@@ -34,6 +34,7 @@ struct Recipe {
     solved: bool,
     first_cell: Option<u8>,
     difficulty: Option<String>,
+    rating: Option<String>,
     symmetry: String,
     faulty: f64,
 }
@@ -46,6 +47,7 @@ impl Recipe {
             solved: self.solved,
             first_cell: self.first_cell,
             difficulty: self.difficulty.as_deref().map(str::parse).transpose()?,
+            rating: self.rating.as_deref().map(str::parse).transpose()?,
             symmetry: self.symmetry.parse()?,
             faulty: self.faulty,
             ..random
@@ -159,6 +161,28 @@ impl Job {
         Ok((statuses.into_pyarray(py), solutions.into_pyarray(py)))
     }
 
+    fn rate<'py>(
+        &self,
+        py: Python<'py>,
+        source: Source<'py>,
+        reading: Reading,
+    ) -> PyResult<Bound<'py, PyArray1<f64>>> {
+        let puzzles = source.puzzles(&reading)?;
+        Ok(interruptible(py, &self.engine, |call| puzzles.rate(call))?.into_pyarray(py))
+    }
+
+    /// The steps as a JSON list.
+    fn explain(&self, py: Python<'_>, grid: String, boxes: Option<Boxes>) -> PyResult<String> {
+        let request = SolveRequest {
+            grid: GridText::of_text(grid),
+            unique: None,
+            r#box: box_name(boxes),
+            rules: RuleList::default(),
+        };
+        let steps = interruptible(py, &self.engine, |call| call.solve_and_explain(&request.entry()?.puzzle))?;
+        Ok(steps.iter().map(json::step).collect::<serde_json::Value>().to_string())
+    }
+
     fn examine(
         &self,
         py: Python<'_>,
@@ -206,6 +230,7 @@ impl Job {
         against: Option<Source<'_>>,
         reading: Reading,
         difficulty: bool,
+        rating: bool,
     ) -> PyResult<Vec<u8>> {
         let options = reading.options().map_err(exception)?.for_comparing(None);
         let against = match against {
@@ -216,6 +241,7 @@ impl Job {
             reader: source.reader(&reading, Keep::Grids)?,
             against,
             grades_difficulty: difficulty,
+            rates: rating,
         };
         interruptible(py, &self.engine, |call| {
             let mut lines = Vec::new();

@@ -5,6 +5,7 @@ use super::{Table, chart};
 use crate::error::Result;
 use crate::jobs::Summary;
 use crate::jobs::audit::AuditCounts;
+use crate::logic::Rating;
 use crate::words::{counted, grouped};
 
 /// A page lists this many findings.
@@ -61,6 +62,19 @@ pub(crate) fn page(
         page.heading("Difficulty").chart(&chart::bars(
             "Valid puzzles by difficulty",
             "hardest technique needed",
+            &spread,
+        )?);
+    }
+    if let Some(ratings) = audit.ratings.as_ref().filter(|ratings| !ratings.is_empty()) {
+        let (least, most) =
+            (ratings.keys().next().map_or(0, |it| it.0), ratings.keys().last().map_or(0, |it| it.0));
+        let spread: Vec<_> = (least..=most)
+            .map(Rating)
+            .map(|rating| (rating.to_string(), ratings.get(&rating).copied().unwrap_or(0)))
+            .collect();
+        page.heading("Ratings").chart(&chart::bars(
+            "Valid puzzles by rating",
+            "scale of Sudoku Explainer",
             &spread,
         )?);
     }

@@ -14,14 +14,14 @@ impl<'a> Budget<'a> {
         Self { timeout: Duration::MAX, cancel }
     }
 
-    pub(super) fn start(self) -> Deadline<'a> {
+    pub(crate) fn start(self) -> Deadline<'a> {
         Deadline { started: Instant::now(), budget: self }
     }
 }
 
 /// A budget whose clock is running.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Deadline<'a> {
+pub(crate) struct Deadline<'a> {
     started: Instant,
     budget: Budget<'a>,
 }

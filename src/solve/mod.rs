@@ -20,7 +20,7 @@ mod results;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use budget::Budget;
+pub(crate) use budget::{Budget, Deadline};
 pub(crate) use results::{Goal, SearchResults};
 
 use crate::error::{Error, Result};

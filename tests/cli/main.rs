@@ -8,6 +8,7 @@ mod docs;
 mod files;
 mod fixtures;
 mod library;
+mod rating;
 mod reading;
 mod rules;
 mod serve;

@@ -74,8 +74,8 @@ pub(crate) struct Chunks {
     /// The claimed solutions, where they have an input of their own.
     pub(super) solutions: Option<Box<Cursor>>,
     records_paired: u64,
-    /// How many records a chunk has, where a test sets that.
-    pub(in crate::formats) fixed_size: Option<usize>,
+    /// How many records a chunk has, where a job sets that.
+    pub(super) fixed_size: Option<usize>,
     is_finished: bool,
 }
 

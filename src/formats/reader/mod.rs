@@ -65,6 +65,11 @@ impl Reader {
         self
     }
 
+    pub fn in_chunks_of(mut self, records: usize) -> Self {
+        self.chunks.fixed_size = Some(records);
+        self
+    }
+
     /// The files that are yet to be opened.
     pub fn paths(&self) -> Vec<&Path> {
         let mut paths: Vec<&Path> = self.chunks.queue.paths().collect();

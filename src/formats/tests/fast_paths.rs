@@ -20,9 +20,8 @@ fn transcript(
     chunk_records: usize,
 ) -> Vec<String> {
     let options = ReadOptions { level, keep, ignore_solutions, ..ReadOptions::default() };
-    let mut reader = Reader::new(vec![Input::stream("file", Cursor::new(bytes.to_vec()))], options).unwrap();
-    reader.chunks.fixed_size = Some(chunk_records);
-    let (mut cursor, mut seen) = (RecordCursor::new(reader), Vec::new());
+    let reader = Reader::new(vec![Input::stream("file", Cursor::new(bytes.to_vec()))], options).unwrap();
+    let (mut cursor, mut seen) = (RecordCursor::new(reader.in_chunks_of(chunk_records)), Vec::new());
     loop {
         match cursor.next(None) {
             Ok(Some((piece, index))) => {

@@ -20,6 +20,8 @@ pub(crate) struct Outgoing<'a> {
     pub found: Option<Vec<std::result::Result<&'a [u8], Cow<'a, str>>>>,
     /// A table has a `solution` column even if none of these records has one.
     pub has_solution_column: bool,
+    /// The input's column of solutions was not read, and goes out like any other.
+    pub passes_on_solutions: bool,
     pub added: Vec<AddedColumn<'a>>,
 }
 
@@ -64,6 +66,7 @@ impl<'a> Outgoing<'a> {
             indices,
             found: None,
             has_solution_column: records.claims().is_some(),
+            passes_on_solutions: false,
             added: Vec::new(),
         }
     }
@@ -125,7 +128,8 @@ impl<'a> Outgoing<'a> {
 
         let mut inputs = self.input_columns(source.is_some());
         let is_ours = |name: &str| {
-            let is_reserved = source.is_none() && name.eq_ignore_ascii_case("solution");
+            let is_reserved =
+                source.is_none() && !self.passes_on_solutions && name.eq_ignore_ascii_case("solution");
             is_reserved || before.iter().chain(&after).any(|column| column.name.eq_ignore_ascii_case(name))
         };
         let mut taken: HashSet<Arc<str>> = inputs.iter().map(|column| Arc::clone(&column.name)).collect();
@@ -149,8 +153,10 @@ impl<'a> Outgoing<'a> {
             }
         }
         let is_written = |column: usize| {
-            let is_wanted =
-                (with_grids || !source.holds_a_grid(column)) && Some(column) != source.line_column;
+            let is_wanted = (with_grids
+                || !source.holds_a_grid(column)
+                || self.passes_on_solutions && source.solution_columns.contains(&column))
+                && Some(column) != source.line_column;
             is_wanted && (column < source.declared_columns || is_used[column])
         };
         let columns = names.into_iter().enumerate().filter(|(column, _)| is_written(*column));

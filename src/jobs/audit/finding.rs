@@ -3,7 +3,7 @@ use std::fmt;
 use crate::check::Status;
 use crate::engine::CheckResults;
 use crate::jobs::CheckedRecord;
-use crate::logic::Difficulty;
+use crate::logic::{Difficulty, Rating};
 
 /// The earlier record that a [`Finding`] points to.
 #[derive(Clone, Copy, Debug)]
@@ -38,6 +38,7 @@ pub struct Finding<'a> {
     pub(super) equivalent_of: Option<Original<'a>>,
     pub(super) leaked_from: Option<Original<'a>>,
     pub(crate) difficulty: Option<Difficulty>,
+    pub(crate) rating: Option<Rating>,
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the front ends show the solutions"))]
     results: &'a CheckResults,
 }
@@ -48,7 +49,15 @@ impl<'a> Finding<'a> {
         results: &'a CheckResults,
         difficulty: Option<Difficulty>,
     ) -> Self {
-        Self { record, duplicate_of: None, equivalent_of: None, leaked_from: None, difficulty, results }
+        Self {
+            record,
+            duplicate_of: None,
+            equivalent_of: None,
+            leaked_from: None,
+            difficulty,
+            rating: None,
+            results,
+        }
     }
 
     /// The record and its verdict.

@@ -10,12 +10,13 @@ pub use finding::{Finding, Original};
 pub(crate) use keys::Keys;
 
 use super::check::BoxAdvice;
+use super::rating_feed::{RatingCounts, feed_for_rating};
 use super::{CheckedRecord, Counts, Flow, GO_ON, NoteLog, Observer, Summary, deliver_each, feed};
 use crate::check::{Expect, Status};
-use crate::engine::{Call, CheckInput, CheckResults};
+use crate::engine::{Call, CheckInput, CheckResults, RateOptions};
 use crate::error::{Error, Result};
 use crate::formats::{Piece, Reader, Reads, Records};
-use crate::logic::{self, Difficulty};
+use crate::logic::{self, Difficulty, Rating};
 use crate::model::clue_count;
 use crate::parallel::Strategy;
 use crate::symmetry;
@@ -26,6 +27,7 @@ pub(crate) struct AuditJob {
     pub reader: Reader,
     pub against: Option<Reader>,
     pub grades_difficulty: bool,
+    pub rates: bool,
 }
 
 /// What an audit counts beside the statuses, over the puzzles that are grids without a conflict.
@@ -39,6 +41,8 @@ pub(crate) struct AuditCounts {
     pub clues: BTreeMap<usize, u64>,
     /// Of the valid puzzles, if asked for.
     pub difficulty: Option<BTreeMap<Difficulty, u64>>,
+    /// The same. One that runs out of time has the status `timeout`.
+    pub ratings: Option<RatingCounts>,
     /// For some puzzles, only exact duplicates were sought.
     pub exact_only: bool,
     pub against: Option<Reads>,
@@ -87,6 +91,7 @@ pub(crate) struct AuditedPiece {
     pub keys: Keys,
     /// Empty unless it is asked for.
     difficulty: Vec<Option<Difficulty>>,
+    ratings: Vec<Option<Rating>>,
 }
 
 impl AuditedPiece {
@@ -112,7 +117,26 @@ impl AuditedPiece {
                 );
             }
         }
-        Ok(Self { keys: Keys::of(input.puzzles, &comparable), difficulty, comparable, results })
+        Ok(Self {
+            keys: Keys::of(input.puzzles, &comparable),
+            difficulty,
+            ratings: Vec::new(),
+            comparable,
+            results,
+        })
+    }
+
+    fn rate(&mut self, call: Call<'_>, input: CheckInput<'_>, options: RateOptions<'_>) -> Result<()> {
+        let rated = call.rate(input, options)?;
+        for (index, status) in self.results.verdicts.statuses.iter_mut().enumerate() {
+            if *status == Status::Valid {
+                *status = rated.verdicts.statuses[index];
+            }
+            self.ratings.push(
+                rated.ratings(index).filter(|_| *status == Status::Valid).map(|ratings| ratings.rating()),
+            );
+        }
+        Ok(())
     }
 }
 
@@ -184,6 +208,7 @@ impl Auditor {
         let (index, keys, rules) = (record.index, &audited.keys, &record.piece.records.rules);
         let mut finding =
             Finding::new(record, &audited.results, audited.difficulty.get(index).copied().flatten());
+        finding.rating = audited.ratings.get(index).copied().flatten();
         if !audited.comparable[index] {
             return Ok(finding);
         }
@@ -232,6 +257,7 @@ impl AuditJob {
         if self.grades_difficulty {
             auditor.counts.difficulty = Some(Difficulty::ALL.iter().map(|&level| (level, 0)).collect());
         }
+        auditor.counts.ratings = self.rates.then(RatingCounts::new);
         let mut statuses = Counts::default();
         let mut advice = BoxAdvice::default();
         let mut was_stopped = false;
@@ -240,7 +266,7 @@ impl AuditJob {
             *audited = AuditedPiece::of(call, records.check_input(), Expect::Unique, self.grades_difficulty)?;
             Ok(())
         };
-        let reads = feed(self.reader.for_searching(true), call, &log, work, |piece, audited| {
+        let deliver = |piece: Piece<'_>, audited: &AuditedPiece| {
             let verdicts = &audited.results.verdicts;
             let first = auditor.ordinals.admit(piece);
             statuses.add_each(&verdicts.statuses);
@@ -257,7 +283,16 @@ impl AuditJob {
             clean(piece, clean_records)?;
             was_stopped = flow.is_break();
             Ok(flow)
-        })?;
+        };
+        let reads = if self.rates {
+            let work_and_rate = |records: &Records, options: RateOptions<'_>, audited: &mut AuditedPiece| {
+                work(records, audited)?;
+                audited.rate(call, records.check_input(), options)
+            };
+            feed_for_rating(self.reader, call, false, &log, work_and_rate, deliver)?
+        } else {
+            feed(self.reader.for_searching(true), call, &log, work, deliver)?
+        };
 
         let Auditor { mut counts, other, .. } = auditor;
         if !was_stopped && other.as_ref().is_some_and(|other| !other.shares_a_shape(&reads)) {
@@ -277,6 +312,9 @@ impl AuditCounts {
         *self.clues.entry(clue_count(finding.record.puzzle().grids.cells)).or_default() += 1;
         if let Some((levels, level)) = self.difficulty.as_mut().zip(finding.difficulty) {
             *levels.entry(level).or_default() += 1;
+        }
+        if let Some((ratings, rating)) = self.ratings.as_mut().zip(finding.rating) {
+            *ratings.entry(rating).or_default() += 1;
         }
     }
 }

@@ -1,0 +1,130 @@
+//! The `rate` job.
+
+use std::borrow::Cow;
+
+use super::convert::RecordWriter;
+use super::rating_feed::{RatingCounts, feed_for_rating};
+use super::solve::note_malformed;
+use super::{CheckedRecord, Counts, GO_ON, NoteLog, Observer, Summary};
+use crate::engine::{Call, RateOptions, RateResults, RatingAndSteps};
+use crate::error::Result;
+use crate::formats::write::{AddedColumn, Outgoing};
+use crate::formats::{Datum, Piece, Reader, Records, Value};
+use crate::logic::{Rating, Ratings};
+
+/// One puzzle and what came of it.
+#[derive(Clone, Copy)]
+pub(crate) struct RatedRecord<'a> {
+    pub record: CheckedRecord<'a>,
+    pub rated: Option<&'a RatingAndSteps>,
+}
+
+pub(crate) struct RateJob {
+    /// It must ignore claimed solutions.
+    pub reader: Reader,
+    pub with_steps: bool,
+}
+
+pub(crate) struct RateSummary {
+    pub summary: Summary,
+    pub ratings: RatingCounts,
+}
+
+impl RateJob {
+    /// Gives `sink` every record, in input order.
+    pub fn run(
+        self,
+        call: Call<'_>,
+        observer: &dyn Observer,
+        mut sink: impl FnMut(RatedRecord<'_>) -> Result<()> + Send,
+    ) -> Result<RateSummary> {
+        self.run_pieces(call, observer, |piece, results| {
+            let mut records = CheckedRecord::each(piece, &results.verdicts, true);
+            records.try_for_each(|record| {
+                sink(RatedRecord { record, rated: results.rated[record.index].as_ref() })
+            })
+        })
+    }
+
+    /// A format with columns gets each whole record, its status and its ratings. The others get the rating or
+    /// the status.
+    pub fn write(
+        self,
+        call: Call<'_>,
+        observer: &dyn Observer,
+        mut writer: RecordWriter<'_>,
+    ) -> Result<RateSummary> {
+        let has_columns = writer.format().has_columns();
+        let summary = self.run_pieces(call, observer, |piece, results| {
+            note_malformed(piece, "malformed", observer);
+            writer.encode_and_write(&outgoing(piece.records, results, has_columns), observer)
+        })?;
+        writer.finish()?;
+        Ok(summary)
+    }
+
+    fn run_pieces(
+        self,
+        call: Call<'_>,
+        observer: &dyn Observer,
+        mut deliver: impl FnMut(Piece<'_>, &RateResults) -> Result<()> + Send,
+    ) -> Result<RateSummary> {
+        let log = NoteLog::new(observer);
+        let (mut counts, mut ratings) = (Counts::default(), RatingCounts::new());
+        let rate = |records: &Records, options: RateOptions<'_>, results: &mut RateResults| {
+            *results = call.rate(records.check_input(), options)?;
+            Ok(())
+        };
+        let reads = feed_for_rating(self.reader, call, self.with_steps, &log, rate, |piece, results| {
+            counts.add_each(&results.verdicts.statuses);
+            for rated in results.rated.iter().flatten() {
+                *ratings.entry(rated.ratings.rating()).or_default() += 1;
+            }
+            deliver(piece, results)?;
+            GO_ON
+        })?;
+        Ok(RateSummary { summary: log.into_summary(counts, reads), ratings })
+    }
+}
+
+pub(super) fn rating_value(rating: Rating) -> Value<'static> {
+    Value::owning(Datum::Float(rating.into()))
+}
+
+fn outgoing<'a>(records: &'a Records, results: &'a RateResults, has_columns: bool) -> Outgoing<'a> {
+    let statuses = &results.verdicts.statuses;
+    let word = |index: usize| match results.ratings(index) {
+        Some(ratings) => Err(Cow::Owned(ratings.rating().to_string())),
+        None => Err(Cow::Borrowed(statuses[index].name())),
+    };
+    let column = |name, value: &dyn Fn(usize, Ratings) -> Value<'a>| {
+        let values =
+            (0..records.len()).map(|index| results.ratings(index).map_or(Value::Null, |it| value(index, it)));
+        AddedColumn { name, values: values.collect() }
+    };
+    let mut added = Vec::new();
+    if has_columns {
+        added = vec![
+            AddedColumn {
+                name: "status",
+                values: statuses.iter().map(|status| Value::text(status.name())).collect(),
+            },
+            column("rating", &|_, ratings| rating_value(ratings.rating())),
+            column("pearl", &|_, ratings| rating_value(ratings.pearl())),
+            column("diamond", &|_, ratings| rating_value(ratings.diamond())),
+            column("technique", &|_, ratings| {
+                ratings.technique().map_or(Value::Null, |it| Value::text(it.name()))
+            }),
+            column("difficulty", &|index, ratings| {
+                Value::text(ratings.difficulty(records.puzzles().one(index)).name())
+            }),
+        ];
+    }
+    Outgoing {
+        found: Some((0..records.len()).map(word).collect()),
+        has_solution_column: false,
+        passes_on_solutions: true,
+        added,
+        ..Outgoing::chosen(records, (0..records.len()).collect())
+    }
+}

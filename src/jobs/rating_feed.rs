@@ -1,0 +1,41 @@
+//! How the jobs that rate puzzles share their threads.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::feed::feed_on;
+use super::{Flow, Observer};
+use crate::engine::{Call, RateOptions};
+use crate::error::Result;
+use crate::formats::{Piece, Reader, Reads, Records};
+use crate::logic::Rating;
+use crate::parallel::Threads;
+
+/// How many puzzles have each rating.
+pub(crate) type RatingCounts = BTreeMap<Rating, u64>;
+
+/// Like [`feed`](super::feed), but one thread reads, and all share the puzzles of each piece. So a few hard
+/// puzzles still keep every core busy, and show progress.
+pub(super) fn feed_for_rating<T: Default + Send>(
+    reader: Reader,
+    call: Call<'_>,
+    with_steps: bool,
+    observer: &dyn Observer,
+    work: impl Fn(&Records, RateOptions<'_>, &mut T) -> Result<()> + Sync,
+    deliver: impl FnMut(Piece<'_>, &T) -> Flow + Send,
+) -> Result<Reads> {
+    let done = AtomicU64::new(0);
+    let progress = || observer.progress(done.fetch_add(1, Ordering::Relaxed) + 1, 0);
+    let options = RateOptions { threads: &call.engine.threads, with_steps, progress: &progress };
+    // The steps of a hard puzzle take much memory.
+    let piece_size = call.engine.threads.count() * if with_steps { 16 } else { 256 };
+    let reader = reader.for_searching(true).in_chunks_of(piece_size);
+    feed_on(
+        &Threads::one(),
+        reader,
+        call,
+        observer,
+        |records, result| work(records, options, result),
+        deliver,
+    )
+}

@@ -1,0 +1,145 @@
+//! The links of a chain that has been found, and their sentence.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::graph::{Graph, Id};
+use crate::logic::reason::Reason;
+use crate::logic::{Step, Technique};
+use crate::model::{Cell, Shape};
+use crate::words::list;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Why {
+    Assumed,
+    /// A candidate before it in the same cell or unit is ON.
+    Excluded,
+    /// It is the last one left in this group.
+    Last(u16),
+    /// A pattern or an inner chain rules it out.
+    Step(Arc<Step>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Link {
+    cell: u8,
+    digit: u8,
+    is_on: bool,
+    pub why: Why,
+}
+
+impl Link {
+    pub fn new(graph: &Graph<'_>, id: Id, is_on: bool, why: Why) -> Self {
+        let candidate = graph.candidate(id);
+        Self { cell: candidate.cell, digit: candidate.digit, is_on, why }
+    }
+
+    fn cell(&self) -> Cell {
+        Shape::CLASSIC.cell(self.cell.into())
+    }
+
+    /// Without its cause.
+    fn statement(&self) -> String {
+        format!("{} is {}{}", self.cell(), if self.is_on { "" } else { "not " }, self.digit + 1)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Form {
+    /// One branch, which leads back to its assumption.
+    Cycle,
+    /// One branch, which ends with the opposite of a link before it.
+    Contradiction,
+    /// Two branches, from a candidate ON and from it OFF, with the same end.
+    Double,
+    /// A branch for each member of this group, all with the same end.
+    Split(u16),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(in crate::logic) struct Proof {
+    pub(super) form: Form,
+    /// Each begins with its assumption, and each link follows from those before it.
+    pub(super) branches: Vec<Vec<Link>>,
+    pub(super) complexity: usize,
+}
+
+impl Proof {
+    /// The step that places a candidate, or strikes it.
+    pub(super) fn into_step(
+        self,
+        graph: &Graph<'_>,
+        technique: Technique,
+        base: u8,
+        id: Id,
+        is_on: bool,
+    ) -> Option<Step> {
+        let (cell, digit) = (graph.candidate(id).cell.into(), graph.candidate(id).digit.into());
+        let tenths = base + super::length_bonus(self.complexity);
+        if is_on {
+            return Some(graph.position.placement(technique, tenths, cell, digit, Reason::Chain(self)));
+        }
+        graph.position.elimination(technique, tenths, [(cell, 1 << digit)], || Reason::Chain(self))
+    }
+
+    pub(in crate::logic) fn cells(&self) -> Vec<Cell> {
+        self.branches.iter().flatten().map(Link::cell).collect()
+    }
+
+    /// The groups whose missing members it relies on.
+    pub(super) fn groups(&self) -> impl Iterator<Item = usize> {
+        let of_links = self.branches.iter().flatten().filter_map(|link| match link.why {
+            Why::Last(group) => Some(group),
+            _ => None,
+        });
+        let split = if let Form::Split(group) = self.form { Some(group) } else { None };
+        of_links.chain(split).map(usize::from)
+    }
+}
+
+fn write_branch(f: &mut fmt::Formatter<'_>, links: &[Link]) -> fmt::Result {
+    write!(f, "if {}", links[0].statement())?;
+    let mut last_step = None;
+    for (number, link) in links[1..].iter().enumerate() {
+        write!(f, "{} {}", if number == 0 { ", then" } else { "," }, link.statement())?;
+        match &link.why {
+            Why::Assumed | Why::Excluded => {}
+            Why::Last(..81) => write!(f, " (its last digit)")?,
+            Why::Last(group) => {
+                write!(f, " (the last place in {})", Shape::CLASSIC.unit(usize::from(group - 81) / 9))?
+            }
+            Why::Step(step) if last_step == Some(step) => write!(f, " (by the same {})", step.technique)?,
+            Why::Step(step) => {
+                write!(f, " [{}: {step}]", step.technique)?;
+                last_step = Some(step);
+            }
+        }
+    }
+    Ok(())
+}
+
+impl fmt::Display for Proof {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Form::Split(group) = self.form {
+            let starts = self.branches.iter().map(|links| &links[0]);
+            let first = &self.branches[0][0];
+            if group < 81 {
+                write!(f, "{} is {}: ", first.cell(), list(starts.map(|link| link.digit + 1), "or"))?;
+            } else {
+                let unit = Shape::CLASSIC.unit(usize::from(group - 81) / 9);
+                write!(f, "in {unit}, {} is at {}: ", first.digit + 1, list(starts.map(Link::cell), "or"))?;
+            }
+        }
+        for (number, links) in self.branches.iter().enumerate() {
+            f.write_str(if number == 0 { "" } else { "; " })?;
+            write_branch(f, links)?;
+        }
+        match self.form {
+            Form::Cycle => {
+                f.write_str(", which closes a cycle: either all of this holds, or the opposite of each")
+            }
+            Form::Contradiction => f.write_str(", which is a contradiction"),
+            Form::Double | Form::Split(_) => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,145 @@
+use std::collections::HashSet;
+use std::time::Duration;
+
+use proptest::prelude::*;
+
+use super::chains::{self, Family};
+use super::*;
+use crate::cancel::Cancel;
+use crate::generate::{Generated, Generator};
+use crate::model::{Givens, Grid, Mask};
+use crate::random::Rng;
+use crate::simd::Level;
+use crate::testing::{HARD, below, parse, seeded};
+
+fn classic() -> &'static Rules {
+    Rules::shared_classic(Shape::CLASSIC)
+}
+
+fn made(seed: u64, count: u64) -> Vec<Generated> {
+    Generator::new(classic()).seed(seed).make(0..count, Level::best(), &Cancel::default()).unwrap()
+}
+
+fn solution_of(puzzle: &[u8]) -> Vec<u8> {
+    crate::solve(&Grid::trusted(Shape::CLASSIC, puzzle)).unwrap().solution().unwrap().cells().to_vec()
+}
+
+fn assert_sound(step: &Step, solution: &[u8]) {
+    let digit_at = |cell: crate::Cell| solution[cell.position(Shape::CLASSIC)];
+    assert!(step.placement().is_none_or(|(cell, digit)| digit_at(cell) == digit), "{step}");
+    assert!(step.eliminations().iter().all(|&(cell, digit)| digit_at(cell) != digit), "{step}");
+    assert_ne!(step.placement().is_some(), !step.eliminations().is_empty(), "{step}");
+    assert!(!step.cells().is_empty() && step.to_string().contains('r'), "{step}");
+}
+
+/// Rates a puzzle, and holds each step against the solution.
+fn rate(puzzle: Puzzles<'_>, solution: &[u8], used: &mut HashSet<Technique>) -> Ratings {
+    let cancel = Cancel::default();
+    let mut placed = 0;
+    let ratings = Rater::new(Budget::unlimited(&cancel)).rate(puzzle, solution, |step| {
+        assert_sound(&step, solution);
+        placed += usize::from(step.placement().is_some());
+        used.insert(step.technique());
+    });
+    assert_eq!(placed, puzzle.grids.cells.iter().filter(|&&cell| cell == 0).count());
+    ratings.unwrap()
+}
+
+/// The positions of a puzzle's rating, before each step.
+fn positions(puzzle: &[u8], solution: &[u8]) -> Vec<(Position, Step)> {
+    let (cancel, puzzle) = (Cancel::default(), Puzzles::new(classic(), puzzle));
+    let (mut position, mut all) = (Position::new(puzzle), Vec::new());
+    Rater::new(Budget::unlimited(&cancel)).rate(puzzle, solution, |step| {
+        all.push((position.clone(), step.clone()));
+        position.apply(&step);
+    });
+    all
+}
+
+/// Easier techniques come first in a rating, and leave the rare ones few chances. So here each is asked alone.
+#[test]
+fn every_technique_is_sound_wherever_it_applies() {
+    let cancel = Cancel::default();
+    let mut used = HashSet::new();
+    for Generated { puzzle, solution } in made(1, 150) {
+        let guide =
+            Guide { solution: &solution, deadline: Budget::unlimited(&cancel).start(), is_exact: true };
+        for (number, (position, step)) in positions(&puzzle, &solution).into_iter().enumerate() {
+            // The harder techniques rely on there being no single left.
+            let hardest = match step.rating.0 {
+                ..26 => 25,
+                26..62 => 62,
+                _ if number % 16 == 0 => 90,
+                _ => 75,
+            };
+            for tenths in step.rating.0.min(65)..=hardest {
+                if let Some(step) = orders::by_scale(&position, tenths..=tenths, &guide) {
+                    assert_sound(&step, &solution);
+                    used.insert(step.technique());
+                }
+            }
+            used.insert(step.technique());
+        }
+    }
+    let hard = parse(HARD);
+    rate(Puzzles::new(classic(), &hard), &solution_of(&hard), &mut used);
+    let unused: Vec<_> = Technique::ALL.iter().filter(|technique| !used.contains(technique)).collect();
+    assert_eq!(unused, [&Technique::LockedCandidates, &Technique::Reveal, &Technique::DirectClaiming]);
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn pencil_marks_are_rated_soundly(seed: u64, strikes in 0..60usize) {
+        let (Generated { puzzle, solution }, mut rng) = (made(seed, 1).remove(0), Rng::with_seed(seed));
+        let mut masks: Vec<Mask> = Givens::Digits(&puzzle).candidates(Shape::CLASSIC, 0);
+        for _ in 0..strikes {
+            let cell = below(&mut rng, 81);
+            masks[cell] &= !(1 << below(&mut rng, 9)) | 1 << (solution[cell] - 1);
+        }
+        let ratings = rate(Grid::from_pencil_marks(&masks).unwrap().view(), &solution, &mut HashSet::new());
+        prop_assert!(ratings.diamond() <= ratings.pearl() && ratings.pearl() <= ratings.rating());
+    }
+
+    #[test]
+    fn the_guided_search_finds_the_chain_of_the_plain_one(seed: u64) {
+        let (Generated { puzzle, solution }, cancel) = (made(seed, 1).remove(0), Cancel::default());
+        let guide = Guide { solution: &solution, deadline: Budget::unlimited(&cancel).start(), is_exact: true };
+        for (position, _) in positions(&puzzle, &solution).into_iter().filter(|(_, step)| step.rating.0 >= 26) {
+            prop_assert_eq!(chains::best(&position, Family::Simple, &guide), chains::best_by_plain_search(&position));
+        }
+    }
+
+    #[test]
+    fn the_difficulty_follows_from_the_rating_where_it_is_taken_to(seed: u64) {
+        let Generated { puzzle, solution } = made(seed, 1).remove(0);
+        let puzzle = Puzzles::new(classic(), &puzzle);
+        let ratings = rate(puzzle, &solution, &mut HashSet::new());
+        prop_assert_eq!(ratings.difficulty(puzzle), difficulty(puzzle, Difficulty::Hard));
+    }
+}
+
+/// Puzzles by Arto Inkala, with the ratings that Sudoku Explainer is known to give them.
+#[test]
+fn famous_puzzles_have_their_published_ratings() {
+    let escargot = "1....7.9..3..2...8..96..5....53..9...1..8...26....4...3......1..4......7..7...3..";
+    for (puzzle, expected) in [(escargot, "10.5"), (HARD, "10.7")] {
+        let puzzle = parse(puzzle);
+        let ratings = rate(Puzzles::new(classic(), &puzzle), &solution_of(&puzzle), &mut HashSet::new());
+        assert_eq!(ratings.rating().to_string(), expected);
+    }
+}
+
+#[test]
+fn a_spent_budget_gives_no_rating_and_an_explanation_reveals_only_then() {
+    let (puzzle, cancel) = (parse(HARD), Cancel::default());
+    let (solution, puzzle) = (solution_of(&puzzle), Puzzles::new(classic(), &puzzle));
+    let spent = Budget { timeout: Duration::from_nanos(1), cancel: &cancel };
+    assert_eq!(Rater::new(spent).rate(puzzle, &solution, drop), None);
+    for (budget, reveals) in [(Budget::unlimited(&cancel), false), (spent, true)] {
+        let steps: Vec<Step> = steps(puzzle, &solution, true, budget).collect();
+        steps.iter().for_each(|step| assert_sound(step, &solution));
+        assert_eq!(steps.iter().any(|step| step.technique() == Technique::Reveal), reveals);
+    }
+}
