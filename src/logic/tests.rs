@@ -83,8 +83,40 @@ fn every_technique_is_sound_wherever_it_applies() {
     }
     let hard = parse(HARD);
     rate(Puzzles::new(classic(), &hard), &solution_of(&hard), &mut used);
-    let unused: Vec<_> = Technique::ALL.iter().filter(|technique| !used.contains(technique)).collect();
-    assert_eq!(unused, [&Technique::LockedCandidates, &Technique::Reveal, &Technique::DirectClaiming]);
+    // Only `--difficulty` and explanations use the first two. The others are too rare, and are planted below.
+    let unused: Vec<_> = Technique::ALL.into_iter().filter(|technique| !used.contains(technique)).collect();
+    let elsewhere =
+        [Technique::LockedCandidates, Technique::Reveal, Technique::Jellyfish, Technique::HiddenQuad];
+    assert!(unused.iter().all(|technique| elsewhere.contains(technique)), "{unused:?}");
+}
+
+#[test]
+fn a_planted_jellyfish_and_hidden_quad_are_found_and_sound() {
+    let (solution, cancel) = (made(3, 1).remove(0).solution, Cancel::default());
+    let guide = Guide { solution: &solution, deadline: Budget::unlimited(&cancel).start(), is_exact: true };
+    let step_on = |masks: &[Mask], tenths: u8| {
+        let position = Position::new(Grid::from_pencil_marks(masks).unwrap().view());
+        let step = orders::by_scale(&position, tenths..=tenths, &guide).unwrap();
+        assert_sound(&step, &solution);
+        (step.technique(), step.eliminations().len())
+    };
+
+    // The digits of the first four cells go nowhere else in the first row.
+    let mut masks: Vec<Mask> = vec![0x1FF; 81];
+    for mask in &mut masks[4..9] {
+        for digit in &solution[..4] {
+            *mask &= !(1 << (digit - 1));
+        }
+    }
+    assert_eq!(step_on(&masks, 54), (Technique::HiddenQuad, 4 * 5));
+
+    // In the first four rows, the 1 keeps to the four columns in which the solution has it.
+    let mut masks: Vec<Mask> = vec![0x1FF; 81];
+    let columns: Vec<usize> = (0..36).filter(|&cell| solution[cell] == 1).map(|cell| cell % 9).collect();
+    for cell in (0..36).filter(|cell| !columns.contains(&(cell % 9))) {
+        masks[cell] &= !1;
+    }
+    assert_eq!(step_on(&masks, 52), (Technique::Jellyfish, 4 * 5));
 }
 
 proptest! {
