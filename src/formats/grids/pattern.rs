@@ -6,7 +6,7 @@
 use super::Codec;
 
 pub(super) struct GridPattern {
-    /// The text that it was learned from, with 0 in place of each cell.
+    /// The text that it was learned from, with a NUL byte in place of each cell.
     punctuation: Vec<u8>,
     /// Where each cell stands.
     offsets: Vec<usize>,
@@ -61,7 +61,8 @@ impl GridPattern {
     #[inline(always)]
     pub fn decode(&self, text: &[u8], grid: &mut [u8]) -> bool {
         let Some(text) = text.get(..self.len()) else { return false };
-        // Without branches, so that the compiler makes vector code of it.
+        // Without branches, so that the compiler makes vector code of it. At a cell `expected` is NUL, so
+        // the minimum is 0 whatever stands there.
         let mut differs = 0;
         for (&byte, &expected) in text.iter().zip(&self.punctuation) {
             differs |= (byte ^ expected).min(expected);

@@ -119,10 +119,10 @@ impl Chunks {
 
     /// Reads far enough to tell whether there is just one record.
     pub fn holds_one_record(&mut self) -> Result<bool> {
-        // A chunk of some formats is large, and this would decode it while the other threads wait.
         if self.looked_at.is_empty() {
             self.look_at_next()?;
         }
+        // A chunk of some formats is large, and looking ahead would decode it while the other threads wait.
         if self.current.as_ref().is_some_and(|(_, source)| source.has_several_records()) {
             return Ok(false);
         }

@@ -65,13 +65,14 @@ impl Analysis {
     pub fn most_active(&self, state: &State<'_>) -> Option<usize> {
         // Positive floats sort as their bits do. The low ones give way to the variable, of which a 25×25 grid
         // has fewer than 2¹⁴.
-        const VARIABLE_BITS: i32 = (1 << 14) - 1;
+        const VARIABLE_MASK: i32 = (1 << 14) - 1;
+        const { assert!(crate::solve::MAX_SIDE.pow(3) <= VARIABLE_MASK as usize) };
         let mut best = -1;
         for (variable, (activity, is_open)) in self.activity.iter().zip(state.are_open()).enumerate() {
-            let key = activity.to_bits() as i32 & !VARIABLE_BITS | variable as i32;
+            let key = activity.to_bits() as i32 & !VARIABLE_MASK | variable as i32;
             best = best.max(if is_open { key } else { -1 });
         }
-        (best >= 0).then_some((best & VARIABLE_BITS) as usize)
+        (best >= 0).then_some((best & VARIABLE_MASK) as usize)
     }
 
     fn mark(&mut self, variable: usize, mark: Mark) {

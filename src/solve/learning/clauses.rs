@@ -48,7 +48,8 @@ impl Not for Literal {
 
 struct Clause {
     literals: Range<usize>,
-    /// How many levels its literals were from when it was learned. Fewer is better, and 0 is for a rule.
+    /// How many levels its literals were from when it was learned. Fewer is better, and with 0 it is never
+    /// forgotten.
     level_count: u32,
     /// How many clauses had been added when it last explained something.
     last_used: u64,

@@ -20,6 +20,9 @@ use clauses::{Clauses, Literal};
 use groups::Groups;
 use state::{Cause, State};
 
+/// The level count of a clause that is kept for good.
+const NEVER_FORGOTTEN: u32 = 0;
+
 /// Dead ends and solutions between two looks at the clock.
 const STEPS_IN_A_TICK: u64 = 32;
 /// The shortest run between two restarts, in dead ends.
@@ -190,7 +193,8 @@ impl<'a> Solver<'a> {
         if clause.is_empty() {
             return false;
         }
-        self.learn(&mut clause, 0);
+        // It must never be forgotten, or this solution would be counted again.
+        self.learn(&mut clause, NEVER_FORGOTTEN);
         true
     }
 }

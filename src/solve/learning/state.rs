@@ -24,6 +24,7 @@ const OPEN: u8 = 2;
 
 /// Marks a group that has its placement. With two bits, it never looks like one with a single member left.
 const FILLED: Mask = 0b11 << 30;
+const _: () = assert!(crate::solve::MAX_SIDE <= 30, "the members of a group must stay below FILLED");
 
 /// A level is one decision and all that follows from it.
 pub(super) struct State<'a> {
