@@ -19,16 +19,16 @@ impl<T: Copy + Ord> Bounds<T> {
     }
 }
 
-impl<T: FromStr + Ord> FromStr for Bounds<T> {
+impl<T: FromStr<Err: Display> + Ord> FromStr for Bounds<T> {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
         let (least, most) = text.split_once("..").unwrap_or((text, text));
         let end = |end: &str| match end.trim() {
             "" if text.contains("..") => Ok(None),
-            end => end.parse().map(Some).map_err(|_| {
+            end => end.parse().map(Some).map_err(|cause| {
                 Error::invalid(format_args!(
-                    "{} is not a value or a range such as A..B, A.. or ..B",
+                    "{} is not a value or a range such as A..B, A.. or ..B: {cause}",
                     quoted(text)
                 ))
             }),

@@ -95,6 +95,10 @@ impl Error {
         Self { absence: Some(Absence::NoRecord), ..Self::invalid("there is no record in it") }
     }
 
+    pub(crate) fn reworded(self, reword: impl FnOnce(&str) -> String) -> Self {
+        Self { message: reword(&self.message), ..self }
+    }
+
     pub(crate) fn is_no_grid(&self) -> bool {
         self.absence.is_some()
     }

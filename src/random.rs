@@ -10,6 +10,13 @@ impl Rng {
         Self(seed)
     }
 
+    /// One of many independent sequences of a seed. Neighbouring seeds and numbers are scrambled apart.
+    pub fn numbered(seed: u64, number: u64) -> Self {
+        let mut by_seed = Self::with_seed(seed);
+        let by_number = Self::with_seed(by_seed.next_u64() ^ number).next_u64();
+        Self::with_seed(by_number ^ by_seed.next_u64())
+    }
+
     #[inline]
     pub fn next_u64(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x2d35_8dcc_aa6c_78a5);
@@ -48,10 +55,15 @@ impl Rng {
     /// The numbers below `count` in random order.
     pub fn permutation(&mut self, count: usize) -> Vec<usize> {
         let mut order: Vec<usize> = (0..count).collect();
-        for last in 1..count {
-            order.swap(last, self.below(last as u32 + 1) as usize);
-        }
+        self.shuffle(&mut order);
         order
+    }
+
+    #[inline]
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in 1..items.len() {
+            items.swap(last, self.below(last as u32 + 1) as usize);
+        }
     }
 }
 

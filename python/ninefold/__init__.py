@@ -1,12 +1,15 @@
 """Validate and solve Sudoku grids, from one grid to a hundred million.
 
-`check`, `solve` and `explain` take one grid; `check_many`, `solve_many` and `rate` take arrays or columns of them.
-`read`, `generate`, `audit` and `score` work on datasets, and `ninefold.dask` on a cluster.
+`check`, `solve` and `explain` take one grid; `check_many`, `solve_many` and `rate` take arrays or columns.
+`read`, `generate`, `audit`, `canonical`, `augment` and `score` work on datasets, and `ninefold.dask` on a
+cluster. `extract` and `reward` take a model's replies.
 """
 
 from ._batch import Solutions, Statuses, check_many, rate, solve_many
 from ._datasets import Dataset, audit, generate, read, score
 from ._native import VERSION as __version__
+from ._preparing import augment, canonical
+from ._rewards import extract, reward
 from ._single import Conflict, Result, Step, Violation, check, explain, solve
 
 __all__ = [
@@ -19,12 +22,16 @@ __all__ = [
     "Violation",
     "__version__",
     "audit",
+    "augment",
+    "canonical",
     "check",
     "check_many",
     "explain",
+    "extract",
     "generate",
     "rate",
     "read",
+    "reward",
     "score",
     "solve",
     "solve_many",

@@ -3,12 +3,25 @@
 import json
 import os
 import warnings
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from . import _native
 from ._grids import CLASSIC, TIMEOUT, Boxes, Cells, Rules, job, rule_text
-from ._sources import FilePath, Range, Reading, Recipe, Size, Source, boxes_of, range_text, source_of
+from ._sources import (
+    FilePath,
+    Range,
+    Reading,
+    Recipe,
+    Scoring,
+    Size,
+    Source,
+    Table,
+    boxes_of,
+    range_text,
+    source_of,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,13 +83,16 @@ def puzzle_texts(data: Dataset) -> list[str | None]:
     return [data.texts.get(index, line) for index, line in enumerate(lines)]
 
 
-def _source(data: Any, reading: Reading) -> Source:
+def _source(data: Any, reading: Reading, with_columns: bool = False) -> Source:
     if not isinstance(data, Dataset):
         return source_of(data, reading)
-    if data.texts:
-        own = boxes_of(None, data.box) or CLASSIC
-        solutions = None if data.solutions is None else _native.lines(own, data.solutions.reshape(-1))
-        return source_of((puzzle_texts(data), solutions), reading)
+    if data.texts or (with_columns and data.columns):
+        columns: dict[str, list[Any]] = {"puzzle": puzzle_texts(data)}
+        if data.solutions is not None:
+            columns["solution"] = _native.lines(
+                boxes_of(None, data.box) or CLASSIC, data.solutions.reshape(-1)
+            )
+        return Table(list(((data.columns if with_columns else {}) | columns).items()))
     # A dataset holds digits, whatever offset its file had.
     boxes = reading.boxes or boxes_of(None, data.box)
     return source_of((data.puzzles, data.solutions), replace(reading, boxes=boxes, offset=None))
@@ -143,6 +159,7 @@ def generate(
     first_cell: int | None = None,
     difficulty: Literal["easy", "medium", "hard", "expert"] | None = None,
     rating: Range = None,
+    clues: Range = None,
     symmetry: Literal["none", "rotational", "mirror", "diagonal"] = "none",
     faulty: float = 0.0,
     rules: Rules = None,
@@ -151,14 +168,13 @@ def generate(
     """Make distinct puzzles with one solution each or, if `solved`, complete grids.
 
     A seed gives the same grids as on the command line. `faulty` breaks that share of complete grids.
-    `rating` is a range such as (7.0, 7.5).
+    `rating` and `clues` are ranges, such as (7.0, 7.5) and (30, None).
     """
     if count < 1:
         raise ValueError("the count must be at least 1")
     boxes = _native.boxes_of(size, box) or CLASSIC
-    recipe = Recipe(
-        boxes, rule_text(rules), seed, solved, first_cell, difficulty, range_text(rating), symmetry, faulty
-    )
+    ranges = range_text(rating), range_text(clues)
+    recipe = Recipe(boxes, rule_text(rules), seed, solved, first_cell, difficulty, *ranges, symmetry, faulty)
     return dataset_of(*job(threads).generate(count, recipe))
 
 
@@ -208,14 +224,18 @@ def audit(
 
 def score(
     truth: Any,
-    predictions: Any,
+    predictions: Any = None,
     *,
     all: bool = False,
+    on: str | None = None,
+    pass_at: int | Iterable[int] = (),
+    by: str | Iterable[str] = (),
     size: Size = None,
     box: str | None = None,
     puzzle_column: str | None = None,
     solution_column: str | None = None,
     answer_column: str | None = None,
+    answer_offset: int | None = None,
     solutions: FilePath | None = None,
     rules: Rules = None,
     symbols: str | None = None,
@@ -224,11 +244,12 @@ def score(
     strict: bool = False,
     recursive: bool = False,
     threads: int | None = None,
+    timeout: float = TIMEOUT,
 ) -> dict[str, Any]:
-    """Grade one answer for each puzzle, by the reference and by the rules.
+    """Grade answers, by the reference and by the rules.
 
-    Both are given as for `audit`. The result is the command's JSON summary; with `all`, each
-    record's result is under "results".
+    Both are given as for `audit`; without `predictions`, the answers are a column of `truth`. The keywords
+    are the command's flags. The result is its JSON summary; with `all`, each record's is under "results".
     """
     reading = Reading(
         boxes=_boxes(truth, size, box),
@@ -243,5 +264,10 @@ def score(
         strict=strict,
         recursive=recursive,
     )
-    puzzles, answers = _source(truth, reading), _source(predictions, reading)
-    return _summary(job(threads).score(puzzles, answers, reading, answer_column, all), "results")
+    sizes = [pass_at] if isinstance(pass_at, int) else list(pass_at)
+    scoring = Scoring(answer_column, answer_offset, on, sizes, [by] if isinstance(by, str) else list(by))
+    for_answers = reading if answer_offset is None else replace(reading, offset=answer_offset)
+    with_columns = bool(on or scoring.by or answer_column) or predictions is None
+    answers = None if predictions is None else _source(predictions, for_answers, with_columns)
+    lines = job(threads, timeout).score(_source(truth, reading, with_columns), answers, reading, scoring, all)
+    return _summary(lines, "results")

@@ -4,7 +4,8 @@ from typing import Any, TypeAlias, final
 import numpy as np
 from numpy.typing import NDArray
 
-from ._sources import Reading, Recipe, Source
+from ._grids import Grids
+from ._sources import Reading, Recipe, Scoring, Source
 
 __all__ = [
     "MALFORMED_CELL",
@@ -14,8 +15,10 @@ __all__ = [
     "RichEntries",
     "boxes_of",
     "decode",
+    "extract",
     "lines",
     "list_folder",
+    "reward",
     "run_command",
 ]
 
@@ -50,13 +53,20 @@ class Job:
         self, source: Source, against: Source | None, reading: Reading, difficulty: bool, rating: bool
     ) -> bytes: ...
     def score(
-        self, truth: Source, answers: Source, reading: Reading, column: str | None, each: bool
+        self, truth: Source, answers: Source | None, reading: Reading, scoring: Scoring, each: bool
     ) -> bytes: ...
+    def canonical(self, grids: Grids) -> _Cells: ...
+    def augment(self, grids: Grids, copies: int, seed: int | None) -> _Loaded: ...
+    def split(
+        self, source: Source, reading: Reading, parts: list[tuple[str, float]], disjoint: str, seed: int
+    ) -> _Cells: ...
 
 def boxes_of(size: int | None, name: str | None) -> _Boxes | None: ...
 def decode(
     texts: list[str | None], boxes: _Boxes | None, symbols: str | None, offset: int | None, solutions: bool
 ) -> tuple[_Boxes, _Cells, RichEntries]: ...
+def extract(reply: Any, size: int | None) -> list[list[int]] | None: ...
+def reward(puzzles: list[Any], completions: list[Any], metric: str, rules: str) -> NDArray[np.float64]: ...
 def lines(boxes: _Boxes, cells: _Cells) -> list[str | None]: ...
 def list_folder(folder: Path, recursive: bool) -> tuple[list[Path], list[Path]]: ...
 def run_command(arguments: list[str]) -> int: ...

@@ -62,8 +62,20 @@ class Recipe:
     first_cell: int | None
     difficulty: str | None
     rating: str | None
+    clues: str | None
     symmetry: str
     faulty: float
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """How to find the answers, pair them and sum them up."""
+
+    answer_column: str | None
+    answer_offset: int | None
+    on: str | None
+    pass_at: list[int]
+    by: list[str]
 
 
 def range_text(bounds: Range) -> str | None:
@@ -113,11 +125,14 @@ def _field(item: Any) -> Any:
 
 
 def source_of(data: Any, reading: Reading) -> Source:
-    """For a path, a list of paths, a table, grids as for `check_many`, or a pair of those grids."""
+    """For a path, a list of paths, a table, a list of rows, grids as for `check_many`, or a pair of those."""
     if isinstance(data, str | os.PathLike):
         return [data]
     if _is_path_list(data):
         return list(data)
+    if isinstance(data, list) and data and all(isinstance(row, dict) for row in data):
+        names = dict.fromkeys(name for row in data for name in row)
+        return Table([(str(name), [row.get(name) for row in data]) for name in names])
     if hasattr(data, "columns") and (
         as_numbers(data) is None
         or isqrt(len(data.columns)) ** 2 != len(data.columns)

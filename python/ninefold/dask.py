@@ -1,4 +1,4 @@
-"""Check, solve and audit on a Dask cluster.
+"""Check, solve, audit and split on a Dask cluster.
 
 Every function takes a Dask DataFrame, or the path of a file or a folder that all workers can reach.
 Files are read as the command reads them, one partition each. A task uses one thread, as Dask
@@ -9,9 +9,10 @@ import json
 import os
 import warnings
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import dask
 import dask.dataframe as dd
@@ -21,10 +22,10 @@ import pandas as pd
 from . import _native
 from ._batch import Statuses
 from ._datasets import dataset_of, puzzle_texts
-from ._grids import CLASSIC, TIMEOUT, Boxes, Expect, Rules, job, rule_text
+from ._grids import CLASSIC, TIMEOUT, Boxes, Expect, Rules, gather, job, rule_text
 from ._sources import FolderMember, Reading, Source, Table, boxes_of, table_of, with_index_as_column
 
-__all__ = ["audit", "check", "solve"]
+__all__ = ["audit", "check", "solve", "split"]
 
 _FILE_COLUMNS = {
     "file": "string",
@@ -34,6 +35,7 @@ _FILE_COLUMNS = {
     "box": "string",
 }
 _KEY_COLUMNS = {"status": "int64", "clues": "int64", "own": "string", "key": "string", "theirs": "bool"}
+_PART_COLUMN = "_ninefold_part"
 
 
 def _empty(types: dict[str, str]) -> Any:
@@ -186,6 +188,18 @@ def _solve(part: Any, layout: _Layout, unique: bool, timeout: float) -> Any:
     return _with_columns(part, solution=lines, status=statuses.status)
 
 
+def _with_part(
+    part: Any, layout: _Layout, shares: list[tuple[str, float]], disjoint: str, seed: int, timeout: float
+) -> Any:
+    numbers = np.empty(0, np.uint8)
+    if not part.empty:
+        grids = layout.partition(part)
+        numbers = job(1, timeout).split(grids.table, grids.reading, shares, disjoint, seed)
+    if malformed := np.count_nonzero(numbers == _native.MALFORMED_CELL):
+        warnings.warn(f"{malformed:,} malformed records are in no part", stacklevel=1)
+    return part.assign(**{_PART_COLUMN: numbers})
+
+
 def _keys(part: Any, layout: _Layout, theirs: bool, timeout: float) -> Any:
     if part.empty:
         return _empty(_KEY_COLUMNS)
@@ -306,4 +320,34 @@ def audit(
         **{name: int(total[name]) for name in names},
         "exact_only": bool(total["exact_only"]),
         "clues": clues,
+    }
+
+
+def split(
+    frame: Any,
+    parts: Mapping[str, float],
+    seed: int = 0,
+    *,
+    disjoint: Literal["puzzle", "solution"] = "puzzle",
+    puzzle: str = "puzzle",
+    size: int | None = None,
+    box: str | None = None,
+    offset: int | None = None,
+    recursive: bool = False,
+    timeout: float = TIMEOUT,
+) -> dict[str, Any]:
+    """A lazy DataFrame for each of `parts`, with the rows that the command's `split` gives it.
+
+    No row meets another, so nothing is shuffled. Malformed records are left out, with a warning.
+    """
+    shares = list(parts.items())
+    # A wrong argument raises here, and not on a worker.
+    job(1).split(gather([]), Reading(), shares, disjoint, seed)
+    frame, layout = _open(frame, _reading(puzzle, size, box, offset, recursive, None))
+    settings = {"layout": layout, "shares": shares, "disjoint": disjoint, "seed": seed, "timeout": timeout}
+    meta = frame._meta.assign(**{_PART_COLUMN: np.empty(0, np.uint8)})
+    numbered = frame.map_partitions(_with_part, **settings, meta=meta)
+    return {
+        name: numbered[numbered[_PART_COLUMN] == number].drop(columns=_PART_COLUMN)
+        for number, name in enumerate(parts)
     }

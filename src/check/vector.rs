@@ -15,8 +15,6 @@
 //!
 //! `HEIGHT` and `WIDTH` are those of a box.
 
-#![expect(clippy::needless_range_loop, reason = "the indices are places in the grid")]
-
 use fearless_simd::{prelude::*, u8x16};
 
 use super::{Breach, Flags, Report};

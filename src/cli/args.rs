@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use crate::engine::{Engine, EngineBuilder};
 use crate::error::{Error, Result};
-use crate::formats::write::WriteOptions;
+use crate::formats::write::{GROUP_BYTES, WriteOptions};
 use crate::formats::{Compression, Format, Keep, ReadOptions, Size};
+use crate::jobs::facts::Field;
 use crate::model::{Rule, Shape};
 use crate::parallel::Strategy;
 use crate::simd::{Level, Simd};
@@ -161,7 +162,7 @@ pub(super) struct WriteArgs {
     pub output: Option<PathBuf>,
     /// In CSV and TSV, do not put an apostrophe before text that a spreadsheet would run as a formula
     #[arg(long)]
-    keep_formulas: bool,
+    pub keep_formulas: bool,
 }
 
 pub(super) const KEEP_COLUMNS_HELP: &str =
@@ -192,6 +193,7 @@ pub(super) fn write_options(
         keep_columns: false,
         keep_formulas: false,
         threads: engine.threads.count(),
+        group_bytes: GROUP_BYTES,
     })
 }
 
@@ -214,4 +216,26 @@ pub(super) struct ReportArgs {
     /// Write the results to this file, which appears whole or not at all
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub(super) struct AddArgs {
+    /// New last columns; where the output would have no columns, it becomes CSV
+    #[arg(long, value_name = "FIELD,…", value_delimiter = ',', value_parser = one_of!(Field), help_heading = None)]
+    pub add: Vec<Field>,
+}
+
+impl AddArgs {
+    /// The format to write, if it would otherwise be `usual`.
+    pub fn format(&self, usual: Format, write: &WriteArgs) -> Result<Format> {
+        let is_chosen =
+            write.to.is_some() || write.output.as_ref().is_some_and(|path| path.extension().is_some());
+        match self.add.is_empty() || usual.has_columns() {
+            true => Ok(usual),
+            false if is_chosen => Err(Error::invalid(format_args!(
+                "{usual} has no columns for --add; write a table, such as .csv, .jsonl or .parquet"
+            ))),
+            false => Ok(Format::Csv),
+        }
+    }
 }

@@ -3,13 +3,12 @@ use std::ffi::OsString;
 use super::args::{KEEP_COLUMNS_HELP, ReadArgs, SolutionArgs, ThreadArgs, WriteArgs, rows_needed};
 use super::console::Console;
 use super::output::Output;
-use super::{Passed, inputs, render};
+use super::{Passed, inputs, rewriting};
 use crate::cancel::Cancel;
 use crate::check::Status;
 use crate::error::Result;
 use crate::formats::ReadOptions;
 use crate::jobs::convert;
-use crate::words::counted;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -31,7 +30,6 @@ pub(super) fn run(args: Args) -> Result<Passed> {
     let cancel = Cancel::default();
     let engine = args.threads.builder().build()?;
     let writing = args.write.options(args.keep_columns, &engine)?;
-    let format = writing.format;
     let options = ReadOptions { keep: rows_needed(writing), ..args.read.options(engine.level) };
     let reader = inputs::reader("convert", &args.inputs, args.claims.solutions.as_ref(), options)?;
     let mut out = Output::open(args.write.output.as_deref(), &[&reader])?;
@@ -39,15 +37,8 @@ pub(super) fn run(args: Args) -> Result<Passed> {
     let summary = convert::run(reader, engine.call(&cancel), out.writer(writing)?, &console)?;
     out.finish()?;
 
-    console.clear_bar();
-    let dropped = !format.has_columns() && summary.reads.0.iter().any(|read| read.layout.has_other_columns);
     let (written, malformed) = (summary.counts[Status::Valid], summary.counts[Status::Malformed]);
-    let mut report =
-        format!("{}wrote {} as {format}", render::reads(&summary.reads), counted(written, "record"));
-    report += if dropped { ", without the other columns" } else { "" };
-    if malformed > 0 {
-        report += &format!("; left out {}", counted(malformed, "malformed record"));
-    }
-    console.say(&report);
+    let details = Vec::from_iter(rewriting::malformed_detail(malformed));
+    rewriting::report(&console, &summary.reads, written, writing, &details);
     Ok(malformed == 0)
 }

@@ -1,16 +1,19 @@
 use super::Passed;
-use super::args::{RuleArgs, ThreadArgs, WriteArgs, one_of};
+use super::args::{AddArgs, RuleArgs, ThreadArgs, WriteArgs, one_of};
 use super::console::Console;
 use super::output::Output;
 use crate::bounds::Bounds;
 use crate::cancel::Cancel;
+use crate::engine::RateOptions;
 use crate::error::Result;
-use crate::formats::write::Outgoing;
 use crate::formats::{Format, ReadOptions, Records, Size};
 use crate::generate::{Generator, Symmetry};
 use crate::jobs::Observer;
+use crate::jobs::facts::{Facts, Field};
+use crate::jobs::filter::annotated;
 use crate::logic::{Difficulty, Rating};
 use crate::model::{Rules, Shape};
+use crate::parallel::Threads;
 use crate::random::random_seed;
 
 #[derive(clap::Args)]
@@ -39,6 +42,9 @@ pub(super) struct Args {
     /// The range of ratings on the scale of Sudoku Explainer, such as 7.0..7.5
     #[arg(long, value_name = "A..B", value_parser = str::parse::<Bounds<Rating>>)]
     rating: Option<Bounds<Rating>>,
+    /// The range of the number of clues, such as 30..35; such puzzles may have clues to spare
+    #[arg(long, value_name = "A..B", value_parser = str::parse::<Bounds<usize>>)]
+    clues: Option<Bounds<usize>>,
     /// The symmetry of the clues' places
     #[arg(long, value_name = "KIND", default_value = "none", value_parser = one_of!(Symmetry))]
     symmetry: Symmetry,
@@ -52,6 +58,8 @@ pub(super) struct Args {
     #[arg(long, conflicts_with = "to")]
     json: bool,
     #[command(flatten)]
+    added: AddArgs,
+    #[command(flatten)]
     rules: RuleArgs,
     #[command(flatten)]
     write: WriteArgs,
@@ -61,7 +69,7 @@ pub(super) struct Args {
 
 pub(super) fn run(mut args: Args) -> Result<Passed> {
     let cancel = Cancel::default();
-    let Args { count, solved, first_cell, difficulty, rating, symmetry, .. } = args;
+    let Args { count, solved, first_cell, difficulty, rating, clues, symmetry, .. } = args;
     let shape = ReadOptions { size: args.size.map(Size::Side), boxes: args.boxes, ..ReadOptions::default() }
         .fixed_shape()?
         .unwrap_or(Shape::CLASSIC);
@@ -73,29 +81,39 @@ pub(super) fn run(mut args: Args) -> Result<Passed> {
         first_cell,
         difficulty,
         rating,
+        clues,
         symmetry,
     };
     args.write.to = args.write.to.or(args.json.then_some(Format::Jsonl));
     let engine = args.threads.builder().build()?;
-    let writing = args.write.options(false, &engine)?;
+    let mut writing = args.write.options(false, &engine)?;
+    writing.format = args.added.format(writing.format, &args.write)?;
+    args.added.add.retain(|&field| field != Field::Solution || !args.with_solution);
     let mut out = Output::open(args.write.output.as_deref(), &[])?;
     let console = Console::new(Some(count), "grid").without_bar_if(out.is_terminal);
 
     // A large puzzle takes seconds, so it is shown as soon as it is made.
     let batch_size = if shape.side() > 9 && out.is_terminal { 1 } else { 400 };
     let (mut writer, mut records) = (out.writer(writing)?, Records::new(shape));
+    let (call, one_thread) = (engine.call(&cancel), Threads::one());
+    let mut write = |records: &Records| {
+        // The pool is busy making the next puzzles.
+        let mut facts = Facts::new(call, records, RateOptions::on(&one_thread));
+        let outgoing = annotated(records, (0..records.len()).collect(), &args.added.add, &mut facts)?;
+        writer.encode_and_write(&outgoing, &console)
+    };
     let mut done = 0;
-    engine.call(&cancel).generate(&generator, count, |made| {
+    call.generate(&generator, count, |made| {
         done += 1;
         console.progress(done, done);
         records.push(0, &made.puzzle, args.with_solution.then_some(&made.solution));
         if records.len() == batch_size {
-            writer.encode_and_write(&Outgoing::well_formed(&records), &console)?;
+            write(&records)?;
             records.clear();
         }
         Ok(())
     })?;
-    writer.encode_and_write(&Outgoing::well_formed(&records), &console)?;
+    write(&records)?;
     writer.finish()?;
     out.finish()?;
     if args.seed.is_none() {

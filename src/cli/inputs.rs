@@ -41,7 +41,7 @@ pub(super) fn require_one_pipe<'a>(arguments: impl IntoIterator<Item = &'a OsStr
     Ok(())
 }
 
-fn input(argument: &OsStr) -> Input {
+pub(super) fn input(argument: &OsStr) -> Input {
     match argument.to_str() {
         Some("-") => standard_input(),
         Some(text) if is_typed_grid(text) && Path::new(text).symlink_metadata().is_err() => {

@@ -2,20 +2,24 @@
 
 mod args;
 mod audit;
+mod augment;
 mod check;
 mod compare;
 mod console;
 mod convert;
+mod filter;
 mod flags;
 mod generate;
 mod inputs;
 mod output;
 mod rate;
 mod render;
+mod rewriting;
 mod score;
 #[cfg(feature = "server")]
 mod serve;
 mod solve;
+mod split;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -52,6 +56,12 @@ enum Command {
     Generate(generate::Args),
     /// Find everything wrong with a dataset
     Audit(audit::Args),
+    /// Select and sample records, and add columns to them
+    Filter(filter::Args),
+    /// Split a dataset into parts that share no puzzle, even up to symmetry
+    Split(split::Args),
+    /// Add copies of each record under random symmetries
+    Augment(augment::Args),
     /// Grade a program's answers
     Score(score::Args),
     /// Start the HTTP service and its web page
@@ -107,6 +117,9 @@ fn dispatch(command: Command) -> Result<Passed> {
         Command::Convert(args) => convert::run(args),
         Command::Generate(args) => generate::run(args),
         Command::Audit(args) => audit::run(args),
+        Command::Filter(args) => filter::run(args),
+        Command::Split(args) => split::run(args),
+        Command::Augment(args) => augment::run(args),
         Command::Score(args) => score::run(args),
         #[cfg(feature = "server")]
         Command::Serve(args) => serve::run(args),

@@ -7,6 +7,7 @@ use super::output::Output;
 use super::render::{self, Painter};
 use super::{Passed, inputs};
 use crate::cancel::Cancel;
+use crate::check::Status;
 use crate::error::{Error, Result};
 use crate::formats::{Format, Keep, ReadOptions};
 use crate::jobs::json::{self, RecordJson};
@@ -83,6 +84,13 @@ pub(super) fn run(mut args: Args) -> Result<Passed> {
 }
 
 fn describe(painter: Painter, RatedRecord { record, rated }: RatedRecord<'_>) -> String {
+    if record.status() == Status::Timeout {
+        let place = printable(&record.piece.place(record.index));
+        return format!(
+            "{place}: {}: no rating was found in time; --timeout gives it more\n",
+            painter.status(Status::Timeout)
+        );
+    }
     let Some(rated) = rated else { return painter.line(record) };
     let (ratings, place) = (rated.ratings, printable(&record.piece.place(record.index)));
     let technique = ratings.technique().map(|technique| format!(", {technique}")).unwrap_or_default();

@@ -128,7 +128,12 @@ impl Painter {
                 .filter(|_| with_ratings)
                 .map(|rating| format!("{rating:>4} "))
                 .unwrap_or_default();
-            writeln!(text, "{number:>3}. {rating}{}: {step}", self.paint(FOUND, step.technique().name()))
+            // A long chain gets a line for each branch and for each inner step.
+            let mut sentence = step.to_string();
+            if sentence.len() > 300 {
+                sentence = sentence.replace("; if ", ";\n       if ").replace(" [", "\n         [");
+            }
+            writeln!(text, "{number:>3}. {rating}{}: {sentence}", self.paint(FOUND, step.technique().name()))
                 .ok();
         }
         text
@@ -252,8 +257,13 @@ pub(super) fn reads(reads: &Reads) -> String {
             format!("{} with {} boxes", layout.shape, layout.shape.box_name()),
         ];
         facts.extend(layout.symbols.as_ref().map(|symbols| format!("symbols {}", quoted(symbols))));
-        facts.extend(layout.puzzle_column.as_ref().map(|name| format!("puzzles from {}", quoted(name))));
-        facts.extend(layout.solution_column.as_ref().map(|name| format!("solutions from {}", quoted(name))));
+        let (puzzles, solutions) = (layout.puzzle_column.as_ref(), layout.solution_column.as_ref());
+        if read.holds_answers {
+            facts.extend(solutions.or(puzzles).map(|name| format!("answers from {}", quoted(name))));
+        } else {
+            facts.extend(puzzles.map(|name| format!("puzzles from {}", quoted(name))));
+            facts.extend(solutions.map(|name| format!("solutions from {}", quoted(name))));
+        }
         facts.extend(
             (read.skipped_lines > 0)
                 .then(|| format!("{} of words skipped", counted(read.skipped_lines, "line"))),

@@ -96,7 +96,7 @@ impl<'a> Collector<'a> {
             repeats_in_a_row: 0,
             misses_in_a_row: 0,
             faults_left,
-            rng: generator.rng(u64::MAX),
+            rng: Rng::numbered(generator.seed, u64::MAX),
         }
     }
 
@@ -124,10 +124,9 @@ impl<'a> Collector<'a> {
 
     /// Gives up on a request that hardly any puzzle meets. A piece has at most `piece` candidates.
     fn require_matches(&mut self, is_piece_empty: bool, piece: u64) -> Result<()> {
-        const PATIENCE: u64 = 400_000;
         self.misses_in_a_row = if is_piece_empty { self.misses_in_a_row + piece } else { 0 };
-        if self.misses_in_a_row > PATIENCE {
-            let tried = grouped(PATIENCE);
+        if self.misses_in_a_row > self.generator.patience() {
+            let tried = grouped(self.generator.patience());
             return Err(Error::invalid(format_args!(
                 "none of {tried} random puzzles in a row was of this kind; ask for a wider range"
             )));

@@ -97,6 +97,13 @@ impl Format {
         Self::Arrow,
     ];
 
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Line | Self::Blocks | Self::Grid | Self::Lists => "txt",
+            other => other.name(),
+        }
+    }
+
     pub fn is_binary(self) -> bool {
         matches!(self, Self::Npy | Self::Npz | Self::Parquet | Self::Arrow | Self::Xlsx)
     }

@@ -22,16 +22,21 @@ mod tests;
 pub(crate) mod write;
 
 pub(crate) use format::{Compression, Format};
-pub(crate) use grids::{EMPTY_ANSWER, Entry, Layout, Records, Scratch};
+pub(crate) use grids::{EMPTY_ANSWER, Entry, Layout, Records, Scratch, UNREAD_GRIDS};
 pub(crate) use limits::RECORD_LIMIT;
 pub(crate) use options::{Keep, ReadOptions, Size};
 pub(crate) use read::is_in_foreign_parser;
 #[cfg(any(test, fuzzing))]
 pub use reader::replay;
 pub(crate) use reader::{
-    Chunk, Cursor, DecodedChunk, FileInfo, Input, Ledger, Piece, Reader, Reads, TextReader, quick_classic,
+    Chunk, Cursor, DecodedChunk, FileInfo, Input, Ledger, OwnedPiece, Piece, Reader, Reads, TextReader,
+    quick_classic,
 };
-pub(crate) use rows::{Datum, Value};
+pub(crate) use rows::{Datum, TextRows, Value};
 pub(crate) use source::temporary_file;
 #[cfg(feature = "python")]
-pub(crate) use {grids::Decoded, reader::InMemory, rows::TextRows, source::folder::Listing};
+pub(crate) use {
+    grids::{AnswerReader, Decoded, extract},
+    reader::InMemory,
+    source::folder::Listing,
+};

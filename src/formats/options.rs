@@ -70,6 +70,8 @@ pub(crate) struct ReadOptions {
     pub ignore_solutions: bool,
     /// The file holds one answer for each puzzle of another, so an empty or garbled line keeps its place.
     pub answers: bool,
+    /// A column that another reader takes the answers from, so that it holds no solution for this one.
+    pub answer_column: Option<String>,
     /// The text was given as a grid, so whatever it holds is a record.
     pub is_one_grid: bool,
     /// Each record takes long, so chunks should be small.
@@ -100,6 +102,7 @@ impl Default for ReadOptions {
             keep: Keep::Grids,
             ignore_solutions: false,
             answers: false,
+            answer_column: None,
             is_one_grid: false,
             searching: false,
             spool_quota: DEFAULT_SPOOL_QUOTA,

@@ -4,6 +4,7 @@
 
 use super::shortcuts::Shortcuts;
 use super::{Generated, Generator, Symmetry};
+use crate::bounds::Bounds;
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::kernel::Kernel;
@@ -19,6 +20,9 @@ struct Dig {
     /// The cells still to try; of two partners, only the first.
     untried: Vec<usize>,
     shortcuts: Option<Shortcuts>,
+    clues: usize,
+    /// Digging stops at this many clues.
+    target: usize,
 }
 
 /// Whether a cell's clue, and its partner's, can go from one of the puzzles.
@@ -36,13 +40,31 @@ impl Dig {
         let has_shortcuts = matches!(Kernel::pick(&generator.rules, level), Kernel::Vector(_))
             && generator.rules.shape() == Shape::CLASSIC
             && generator.symmetry == Symmetry::None;
-        Self { untried, shortcuts: has_shortcuts.then(|| Shortcuts::new(&made.solution)), made }
+        let clues = side * side;
+        let target = match generator.clues {
+            Some(Bounds { least: Some(least), most: Some(most) }) => {
+                least + rng.below((most.min(clues) - least + 1) as u32) as usize
+            }
+            Some(Bounds { least: Some(least), most: None }) => least,
+            _ => 0,
+        };
+        Self {
+            untried,
+            shortcuts: has_shortcuts.then(|| Shortcuts::new(&made.solution)),
+            made,
+            clues,
+            target,
+        }
     }
 
     /// Settles the cells that need no search, and returns the next one that does.
-    fn next_to_search(&mut self) -> Option<usize> {
+    fn next_to_search(&mut self, generator: &Generator) -> Option<usize> {
         loop {
-            let position = self.untried.pop()?;
+            let position = self.untried.pop().filter(|_| self.clues > self.target)?;
+            let is_pair = generator.symmetry.partner(generator.rules.shape().side(), position) != position;
+            if is_pair && self.clues - 2 < generator.clues.and_then(|bounds| bounds.least).unwrap_or(0) {
+                continue;
+            }
             match self.shortcuts.as_ref().and_then(|shortcuts| shortcuts.is_needed(position)) {
                 None => return Some(position),
                 Some(true) => {}
@@ -53,6 +75,7 @@ impl Dig {
 
     fn remove(&mut self, positions: [usize; 2]) {
         for position in positions {
+            self.clues -= usize::from(self.made.puzzle[position] != 0);
             self.made.puzzle[position] = 0;
         }
         if let Some(shortcuts) = &mut self.shortcuts {
@@ -76,7 +99,7 @@ pub(super) fn dig(
     loop {
         questions.clear();
         for (index, dig) in digs.iter_mut().enumerate() {
-            let Some(position) = dig.next_to_search() else { continue };
+            let Some(position) = dig.next_to_search(generator) else { continue };
             let question = Question {
                 dig: index,
                 positions: [position, generator.symmetry.partner(shape.side(), position)],

@@ -15,7 +15,7 @@ use crate::bounds::Bounds;
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::logic::{self, Difficulty, Rater, Rating};
-use crate::model::{Puzzles, Rules};
+use crate::model::{Puzzles, Rules, Shape, clue_count};
 use crate::random::{Rng, random_seed};
 use crate::simd::Level;
 use crate::solve::Budget;
@@ -76,6 +76,7 @@ pub struct Generator {
     pub(crate) first_cell: Option<u8>,
     pub(crate) difficulty: Option<Difficulty>,
     pub(crate) rating: Option<Bounds<Rating>>,
+    pub(crate) clues: Option<Bounds<usize>>,
     pub(crate) symmetry: Symmetry,
     /// The share of complete grids to break.
     pub(crate) faulty: f64,
@@ -96,6 +97,7 @@ impl Generator {
             first_cell: None,
             difficulty: None,
             rating: None,
+            clues: None,
             symmetry: Symmetry::None,
             faulty: 0.0,
         }
@@ -121,6 +123,11 @@ impl Generator {
         Self { rating: Some(Bounds { least: Some(*range.start()), most: Some(*range.end()) }), ..self }
     }
 
+    /// The range of a puzzle's number of clues. Such a puzzle may have clues to spare.
+    pub fn clues(self, range: RangeInclusive<usize>) -> Self {
+        Self { clues: Some(Bounds { least: Some(*range.start()), most: Some(*range.end()) }), ..self }
+    }
+
     /// The symmetry of the clues' places.
     pub fn symmetry(self, symmetry: Symmetry) -> Self {
         Self { symmetry, ..self }
@@ -136,10 +143,19 @@ impl Generator {
         if self.first_cell.is_some_and(|digit| !(1..=side).contains(&usize::from(digit))) {
             return Err(Error::invalid(format_args!("the first cell must be a digit from 1 to {side}")));
         }
-        if self.solved
-            && (self.difficulty.is_some() || self.rating.is_some() || self.symmetry != Symmetry::None)
-        {
-            return Err(Error::invalid("a complete grid has no difficulty, rating or symmetry"));
+        let is_graded = self.difficulty.is_some() || self.rating.is_some();
+        if self.solved && (is_graded || self.clues.is_some() || self.symmetry != Symmetry::None) {
+            return Err(Error::invalid(
+                "a complete grid has no difficulty, rating, range of clues or symmetry",
+            ));
+        }
+        if let Some(bounds) = self.clues {
+            let (fewest, most) = (self.fewest_clues(), shape.cell_count());
+            if !(fewest..=most).any(|clues| bounds.contains(clues)) {
+                return Err(Error::invalid(format_args!(
+                    "no puzzle with {bounds} clues can be made: a {shape} one with one solution has {fewest} to {most}"
+                )));
+            }
         }
         if let Some(difficulty) = self.difficulty {
             logic::require_classic(&self.rules)?;
@@ -151,11 +167,22 @@ impl Generator {
         }
         if let Some(bounds) = self.rating {
             logic::require_rateable(&self.rules)?;
-            if !(EASIEST..=HARDEST).map(Rating).any(|rating| rating.exists() && bounds.contains(rating)) {
-                let (easiest, hardest) = (Rating(EASIEST), Rating(HARDEST));
-                return Err(Error::invalid(format_args!(
-                    "no puzzle rated {bounds} can be made: random ones have a step of the scale, from {easiest} to {hardest}"
-                )));
+            let (easiest, hardest) = match self.difficulty {
+                None => (EASIEST, HARDEST),
+                Some(Difficulty::Easy) => (EASIEST, 23),
+                Some(Difficulty::Medium | Difficulty::Hard) => (17, 40),
+                Some(_) => (32, HARDEST),
+            };
+            let kind = self.difficulty.map_or("random", Difficulty::name);
+            let wanted: Vec<Rating> =
+                (easiest..=hardest).map(Rating).filter(|&it| bounds.contains(it)).collect();
+            if !wanted.iter().any(|rating| rating.exists()) {
+                let cause = if wanted.is_empty() {
+                    format!("{kind} ones go from {} to {}", Rating(easiest), Rating(hardest))
+                } else {
+                    "no technique has such a rating".to_owned()
+                };
+                return Err(Error::invalid(format_args!("no puzzle rated {bounds} can be made: {cause}")));
             }
         }
         if let Some(existing) = self.number_that_exist().filter(|&existing| count > existing) {
@@ -167,10 +194,33 @@ impl Generator {
         fill::require_a_grid(self, level, budget)
     }
 
+    /// The proven minimum where there is one. Otherwise all digits but one are needed to tell them apart.
+    fn fewest_clues(&self) -> usize {
+        match self.rules.shape().side() {
+            _ if !self.rules.is_classic() => 0,
+            4 => 4,
+            6 => 8,
+            8 => 14,
+            9 => 17,
+            side => side - 1,
+        }
+    }
+
+    /// After how many candidates in a row that are not of the wanted kind to give up: some seconds' worth.
+    pub(crate) fn patience(&self) -> u64 {
+        match (self.rules.shape().side(), self.rules.is_classic()) {
+            (..=9, true) if self.rules.shape() == Shape::CLASSIC => 400_000,
+            (..=8, true) => 50_000,
+            (..=10, _) => 2000,
+            (..=12, _) => 500,
+            _ => 20,
+        }
+    }
+
     /// Where it is known, and small enough to be asked for.
     fn number_that_exist(&self) -> Option<u64> {
         let side = self.rules.shape().side();
-        let is_minimal = self.difficulty.is_none() && self.symmetry == Symmetry::None;
+        let is_minimal = self.difficulty.is_none() && self.clues.is_none() && self.symmetry == Symmetry::None;
         let all = match side {
             _ if !self.rules.is_classic() => return None,
             4 if self.solved => 288,
@@ -181,18 +231,11 @@ impl Generator {
         Some(if self.first_cell.is_some() { all / side as u64 } else { all })
     }
 
-    /// Random numbers for one purpose. Neighbouring seeds and numbers are scrambled apart.
-    pub(crate) fn rng(&self, number: u64) -> Rng {
-        let mut by_seed = Rng::with_seed(self.seed);
-        let by_number = Rng::with_seed(by_seed.next_u64() ^ number).next_u64();
-        Rng::with_seed(by_number ^ by_seed.next_u64())
-    }
-
-    /// The candidates with these numbers, less those of another difficulty or rating.
+    /// The candidates with these numbers, less those of another kind.
     pub(crate) fn make(&self, numbers: Range<u64>, level: Level, cancel: &Cancel) -> Result<Vec<Generated>> {
         let mut candidates = Vec::new();
         for number in numbers {
-            let mut rng = self.rng(number);
+            let mut rng = Rng::numbered(self.seed, number);
             let solution = fill::complete_grid(self, &mut rng, cancel)?;
             candidates.push((Generated { puzzle: solution.clone(), solution }, rng));
         }
@@ -200,6 +243,9 @@ impl Generator {
             return Ok(candidates.into_iter().map(|(made, _)| made).collect());
         }
         let mut puzzles = dig::dig(self, candidates, level, cancel)?;
+        if let Some(bounds) = self.clues {
+            puzzles.retain(|made| bounds.contains(clue_count(&made.puzzle)));
+        }
         if let Some(wanted) = self.difficulty {
             puzzles
                 .retain(|made| logic::difficulty(Puzzles::new(&self.rules, &made.puzzle), wanted) == wanted);

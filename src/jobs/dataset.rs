@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::audit::AuditJob;
 use super::check::CheckJob;
-use super::score::ScoreJob;
+use super::score::{ScoreJob, ScoreOptions};
 use super::{AuditSummary, CheckedRecord, Finding, GO_ON, Record, Score, Summary, Unobserved};
 use crate::cancel::Cancel;
 use crate::check::Expect;
@@ -145,8 +145,17 @@ impl Engine {
 
     /// Grades one answer for each puzzle of `truth`, paired by position.
     pub fn score(&self, truth: &Dataset, answers: &Dataset) -> Result<Score> {
-        let options = answers.options.for_answers(answers.options.solution_column.clone());
-        let job = ScoreJob { truth: truth.reader_for(self)?, answers: answers.reader(options)? };
+        let options = ScoreOptions {
+            answer_column: answers.options.solution_column.clone(),
+            ..ScoreOptions::default()
+        };
+        let job = ScoreJob {
+            truth: truth
+                .reader(options.for_truth(ReadOptions { level: self.level, ..truth.options.clone() }))?,
+            answers: answers.reader(options.for_answers(&answers.options))?,
+            options,
+            is_one_input: false,
+        };
         job.run(self.call(&Cancel::default()), &Unobserved, |_| Ok(()))
     }
 }

@@ -8,9 +8,8 @@ use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Map, Value, json};
 
 use super::rate::{RateSummary, RatedRecord};
-use super::score::{Grade, ScoreTotals};
 use super::solve::SolvedRecord;
-use super::{AuditSummary, CheckedRecord, Finding, Observer, RatingCounts, RecordInRun, Score, Summary};
+use super::{AuditSummary, CheckedRecord, Finding, Observer, RatingCounts, RecordInRun, Summary};
 use crate::check::{Conflict, Status, UnitReport, Verdict, Violation, unit_reports};
 use crate::engine::RatingAndSteps;
 use crate::formats::Reads;
@@ -288,43 +287,6 @@ pub(crate) fn audit_summary(audit: &AuditSummary) -> Object {
         "ratings": counts.ratings.as_ref().map(rating_counts),
         "against": counts.against.as_ref().map(reads),
     })));
-    fields
-}
-
-pub(crate) fn grade(grade: &Grade<'_>, observer: &dyn Observer) -> Object {
-    members(json!({
-        "type": "record",
-        "record": grade.record,
-        "line": grade.line,
-        "status": grade.status.name(),
-        "message": grade.message.map(|message| observer.reword(message)),
-        "exact": grade.totals.exact == 1,
-        "solved": grade.totals.solved == 1,
-        "clues": grade.clues,
-        "cell_accuracy": grade.totals.cell_accuracy(),
-        "blank_accuracy": grade.totals.blank_accuracy(),
-    }))
-}
-
-/// The members of `first`, then the totals.
-fn score_totals(first: Value, totals: &ScoreTotals) -> Object {
-    let mut fields = members(first);
-    fields.extend(members(json!({
-        "records": totals.records,
-        "exact": totals.exact,
-        "solved": totals.solved,
-        "malformed": totals.malformed,
-        "cell_accuracy": totals.cell_accuracy(),
-        "blank_accuracy": totals.blank_accuracy(),
-    })));
-    fields
-}
-
-pub(crate) fn score_summary(score: &Score) -> Object {
-    let by_clues: Vec<Object> =
-        score.by_clues.iter().map(|(clues, totals)| score_totals(json!({"clues": clues}), totals)).collect();
-    let mut fields = score_totals(json!({"type": "summary"}), &score.totals);
-    fields.extend(members(json!({"by_clues": by_clues, "read": reads(&score.reads), "notes": score.notes})));
     fields
 }
 

@@ -3,6 +3,8 @@
 //! A job reads records on all threads, and gives its results to a sink in input order.
 
 pub(crate) mod audit;
+#[cfg(feature = "cli")]
+pub(crate) mod augment;
 pub(crate) mod check;
 #[cfg(feature = "cli")]
 pub(crate) mod check_lines;
@@ -10,7 +12,10 @@ pub(crate) mod check_lines;
 pub(crate) mod convert;
 mod counts;
 mod dataset;
+pub(crate) mod facts;
 mod feed;
+#[cfg(feature = "cli")]
+pub(crate) mod filter;
 #[cfg(feature = "cli")]
 pub(crate) mod json;
 #[cfg(feature = "cli")]
@@ -21,9 +26,13 @@ pub(crate) mod load;
 pub(crate) mod rate;
 mod rating_feed;
 mod record;
+#[cfg(feature = "cli")]
+mod sample;
 pub(crate) mod score;
 #[cfg(feature = "cli")]
 pub(crate) mod solve;
+#[cfg(feature = "cli")]
+pub(crate) mod split;
 mod summary;
 
 use std::borrow::Cow;

@@ -3,14 +3,15 @@
 use std::borrow::Cow;
 
 use super::convert::RecordWriter;
+use super::facts::rating_value;
 use super::rating_feed::{RatingCounts, feed_for_rating};
 use super::solve::note_malformed;
 use super::{CheckedRecord, Counts, GO_ON, NoteLog, Observer, Summary};
 use crate::engine::{Call, RateOptions, RateResults, RatingAndSteps};
 use crate::error::Result;
 use crate::formats::write::{AddedColumn, Outgoing};
-use crate::formats::{Datum, Piece, Reader, Records, Value};
-use crate::logic::{Rating, Ratings};
+use crate::formats::{Piece, Reader, Records, Value};
+use crate::logic::{self, Ratings};
 
 /// One puzzle and what came of it.
 #[derive(Clone, Copy)]
@@ -72,10 +73,13 @@ impl RateJob {
         let log = NoteLog::new(observer);
         let (mut counts, mut ratings) = (Counts::default(), RatingCounts::new());
         let rate = |records: &Records, options: RateOptions<'_>, results: &mut RateResults| {
-            *results = call.rate(records.check_input(), options)?;
+            if require_rateable(records).is_ok() {
+                *results = call.rate(records.check_input(), options)?;
+            }
             Ok(())
         };
         let reads = feed_for_rating(self.reader, call, self.with_steps, &log, rate, |piece, results| {
+            require_rateable(piece.records).map_err(|error| piece.locate(error, 0))?;
             counts.add_each(&results.verdicts.statuses);
             for rated in results.rated.iter().flatten() {
                 *ratings.entry(rated.ratings.rating()).or_default() += 1;
@@ -87,12 +91,14 @@ impl RateJob {
     }
 }
 
-pub(super) fn rating_value(rating: Rating) -> Value<'static> {
-    Value::owning(Datum::Float(rating.into()))
+/// Malformed records get their status, whatever the file's size is.
+fn require_rateable(records: &Records) -> Result<()> {
+    if records.malformed.len() == records.len() { Ok(()) } else { logic::require_rateable(&records.rules) }
 }
 
 fn outgoing<'a>(records: &'a Records, results: &'a RateResults, has_columns: bool) -> Outgoing<'a> {
     let statuses = &results.verdicts.statuses;
+    // No record has a grid to write, so each has a word in its place.
     let word = |index: usize| match results.ratings(index) {
         Some(ratings) => Err(Cow::Owned(ratings.rating().to_string())),
         None => Err(Cow::Borrowed(statuses[index].name())),

@@ -1,7 +1,9 @@
 //! How the jobs that rate puzzles share their threads.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::time::Instant;
 
 use super::feed::feed_on;
 use super::{Flow, Observer};
@@ -28,14 +30,18 @@ pub(super) fn feed_for_rating<T: Default + Send>(
     let progress = || observer.progress(done.fetch_add(1, Ordering::Relaxed) + 1, 0);
     let options = RateOptions { threads: &call.engine.threads, with_steps, progress: &progress };
     // The steps of a hard puzzle take much memory.
-    let piece_size = call.engine.threads.count() * if with_steps { 16 } else { 256 };
-    let reader = reader.for_searching(true).in_chunks_of(piece_size);
-    feed_on(
-        &Threads::one(),
-        reader,
-        call,
-        observer,
-        |records, result| work(records, options, result),
-        deliver,
-    )
+    let largest = call.engine.threads.count() * if with_steps { 16 } else { 256 };
+    let smallest = 4 * call.engine.threads.count();
+    let piece_size = Arc::new(AtomicUsize::new(smallest));
+    let reader = reader.for_searching(true).in_chunks_of(Arc::clone(&piece_size));
+    // Results come out a piece at a time, so a piece should take about a second.
+    let work_and_resize = |records: &Records, result: &mut T| {
+        let started = Instant::now();
+        work(records, options, result)?;
+        let in_a_second = (records.len() as f64 / started.elapsed().as_secs_f64()) as usize;
+        let doubled = 2 * piece_size.load(Ordering::Relaxed);
+        piece_size.store(in_a_second.min(doubled).clamp(smallest, largest), Ordering::Relaxed);
+        Ok(())
+    };
+    feed_on(&Threads::one(), reader, call, observer, work_and_resize, deliver)
 }

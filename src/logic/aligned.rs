@@ -4,7 +4,7 @@
 use super::geometry::{CellSet, PEERS, PEERS_IN_ORDER, cells_in};
 use super::reason::Reason;
 use super::{Position, Step, Technique};
-use crate::model::Mask;
+use crate::model::{Mask, Shape};
 use crate::simd::ones;
 
 /// `size` is the number of bases: 2 or 3.
@@ -75,9 +75,15 @@ fn exclude(position: &Position, bases: &[usize], excluders: CellSet) -> Option<S
         (Technique::AlignedTripleExclusion, 75)
     };
     let strikes = bases.iter().zip(possible).map(|(&base, digits)| (base, !digits));
+    let with_candidates = |cell: usize| {
+        (Shape::CLASSIC.cell(cell), ones(candidates[cell]).map(|digit| digit as u8 + 1).collect())
+    };
     position.elimination(technique, tenths, strikes, || Reason::Aligned {
-        bases: position.cells(bases.iter().copied()),
-        excluders: position.cells(cells_in(excluders).filter(|&cell| candidates[cell] & !all_digits == 0)),
+        bases: bases.iter().copied().map(with_candidates).collect(),
+        excluders: cells_in(excluders)
+            .filter(|&cell| candidates[cell] & !all_digits == 0)
+            .map(with_candidates)
+            .collect(),
     })
 }
 

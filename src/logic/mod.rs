@@ -61,7 +61,7 @@ pub(crate) fn steps<'a>(
         }
         let by_scale = || has_scale.then(|| orders::by_scale(&position, X_WING..=u8::MAX, &guide)).flatten();
         let step = orders::by_difficulty(&position, Difficulty::Hard).or_else(by_scale);
-        let step = step.or_else(|| reveal(&position, solution))?;
+        let step = step.or_else(|| reveal(&position, solution, has_scale && guide.deadline.has_passed()))?;
         position.apply(&step);
         Some(step)
     })
@@ -80,8 +80,14 @@ pub(crate) fn difficulty(puzzle: Puzzles<'_>, hardest: Difficulty) -> Difficulty
 }
 
 /// Gives the open cell with the fewest candidates its digit.
-fn reveal(position: &Position, solution: &[u8]) -> Option<Step> {
+fn reveal(position: &Position, solution: &[u8], is_out_of_time: bool) -> Option<Step> {
     let open_cells = (0..solution.len()).filter(|&cell| position.candidates[cell] != 0);
     let cell = open_cells.min_by_key(|&cell| position.candidates[cell].count_ones())?;
-    Some(position.placement(Technique::Reveal, 0, cell, usize::from(solution[cell] - 1), Reason::Revealed))
+    Some(position.placement(
+        Technique::Reveal,
+        0,
+        cell,
+        usize::from(solution[cell] - 1),
+        Reason::Revealed { is_out_of_time },
+    ))
 }

@@ -27,7 +27,9 @@ pub(super) enum Escape {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Reason {
-    Revealed,
+    Revealed {
+        is_out_of_time: bool,
+    },
     OnlyDigit,
     OnlyPlace(Unit),
     LastEmptyCell(Unit),
@@ -65,8 +67,9 @@ pub(super) enum Reason {
         escape: Escape,
     },
     Aligned {
-        bases: Vec<Cell>,
-        excluders: Vec<Cell>,
+        /// These and the excluders come with their candidates.
+        bases: Vec<(Cell, Vec<u8>)>,
+        excluders: Vec<(Cell, Vec<u8>)>,
     },
     Chain(Proof),
 }
@@ -79,7 +82,9 @@ impl Reason {
             Escape::Plain | Escape::Locked(..) => cells,
         };
         match self {
-            Self::Revealed | Self::OnlyDigit | Self::OnlyPlace(_) | Self::LastEmptyCell(_) => Vec::new(),
+            Self::Revealed { .. } | Self::OnlyDigit | Self::OnlyPlace(_) | Self::LastEmptyCell(_) => {
+                Vec::new()
+            }
             Self::Direct(pattern, _) => pattern.cells(),
             Self::Locked { cells, .. } | Self::Fish { cells, .. } | Self::Subset(Subset { cells, .. }) => {
                 cells.clone()
@@ -89,7 +94,9 @@ impl Reason {
             Self::Bug { extras, escape } => {
                 with_escape(extras.iter().map(|(cell, _)| *cell).collect(), escape)
             }
-            Self::Aligned { bases, excluders } => [&bases[..], excluders].concat(),
+            Self::Aligned { bases, excluders } => {
+                bases.iter().chain(excluders).map(|(cell, _)| *cell).collect()
+            }
             Self::Chain(proof) => proof.cells(),
         }
     }
@@ -97,7 +104,7 @@ impl Reason {
     /// The part of the sentence before "so".
     fn write_pattern(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Revealed | Self::OnlyDigit | Self::OnlyPlace(_) => Ok(()),
+            Self::Revealed { .. } | Self::OnlyDigit | Self::OnlyPlace(_) => Ok(()),
             Self::LastEmptyCell(unit) => write!(f, "{unit} has one empty cell"),
             Self::Direct(pattern, _) => pattern.write_pattern(f),
             Self::Locked { digit, within, along, .. } => write!(f, "in {within}, {digit} must be in {along}"),
@@ -143,12 +150,17 @@ impl Reason {
                     list(extras, "or"),
                 )
             }
-            Self::Aligned { bases, excluders } => write!(
-                f,
-                "{} may not repeat a digit in a unit, or use up the candidates of {}",
-                list(bases, "and"),
-                list(excluders, "or")
-            ),
+            Self::Aligned { bases, excluders } => {
+                let with_candidates =
+                    |(cell, digits): &(Cell, Vec<u8>)| format!("{cell} ({})", list(digits, "or"));
+                write!(
+                    f,
+                    "try every way to fill {}: one that repeats a digit in a unit, or that takes all the candidates \
+                     of {}, is impossible, and no other way has the digits that follow",
+                    list(bases.iter().map(with_candidates), "and"),
+                    list(excluders.iter().map(with_candidates), "or of")
+                )
+            }
             Self::Chain(proof) => write!(f, "{proof}"),
         }
     }
@@ -167,9 +179,12 @@ impl fmt::Display for Escape {
             Self::Subset(Subset { unit, cells, digits, is_hidden }) => {
                 let (cells, digits) = (list(cells, "and"), list(digits, "and"));
                 if *is_hidden {
-                    write!(f, "; in {unit}, {digits} then need the other of those cells, and {cells}")
+                    write!(
+                        f,
+                        "; at most one of those cells is then left for {digits}, which in {unit} can otherwise only go at {cells}"
+                    )
                 } else {
-                    write!(f, "; in {unit}, that cell and {cells} then hold {digits}")
+                    write!(f, "; whichever of those cells it is, in {unit} it shares {digits} with {cells}")
                 }
             }
         }
@@ -185,11 +200,17 @@ impl fmt::Display for Step {
                 let digits = in_one_cell.iter().map(|(_, digit)| digit);
                 results.push(format!("{} is not {}", in_one_cell[0].0, list(digits, "or")));
             }
+            if let Reason::Chain(proof) = &self.reason {
+                proof.write_cycle_effects(f, &self.eliminations)?;
+            }
             f.write_char(if matches!(self.reason, Reason::Chain(_)) { ';' } else { ',' })?;
             return write!(f, " so {}", list(results, "and"));
         };
         match &self.reason {
-            Reason::Revealed => {
+            Reason::Revealed { is_out_of_time: true } => {
+                write!(f, "the time to look for a technique ran out; a search shows that {cell} is {digit}")
+            }
+            Reason::Revealed { is_out_of_time: false } => {
                 write!(f, "no simple technique applies; a search shows that {cell} can be {digit}")
             }
             Reason::OnlyDigit => write!(f, "{cell} can only be {digit}"),

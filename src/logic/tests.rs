@@ -84,7 +84,8 @@ fn every_technique_is_sound_wherever_it_applies() {
     let hard = parse(HARD);
     rate(Puzzles::new(classic(), &hard), &solution_of(&hard), &mut used);
     // Only `--difficulty` and explanations use the first two. The others are too rare, and are planted below.
-    let unused: Vec<_> = Technique::ALL.into_iter().filter(|technique| !used.contains(technique)).collect();
+    let unused: Vec<_> =
+        Technique::ALL.iter().copied().filter(|technique| !used.contains(technique)).collect();
     let elsewhere =
         [Technique::LockedCandidates, Technique::Reveal, Technique::Jellyfish, Technique::HiddenQuad];
     assert!(unused.iter().all(|technique| elsewhere.contains(technique)), "{unused:?}");

@@ -148,7 +148,6 @@ pub(crate) fn push_line(out: &mut Vec<u8>, cells: &[u8]) {
     out.pop();
 }
 
-#[cfg(feature = "files")]
 pub(crate) fn clue_count(puzzle: &[u8]) -> usize {
     // A narrow sum compiles to vector code, and the largest grid has fewer than 65,536 cells.
     puzzle.iter().map(|&cell| u16::from(cell != 0)).sum::<u16>().into()

@@ -15,8 +15,9 @@ pub(crate) use candidates::{
     Givens, Mask, all_digits, digit_mask, fixed_digit, is_single, parse_pencil_marks, push_pencil_marks,
 };
 pub use grid::Grid;
+pub(crate) use grid::clue_count;
 #[cfg(feature = "files")]
-pub(crate) use grid::{clue_count, push_line};
+pub(crate) use grid::push_line;
 pub use named_rules::Rule;
 pub(crate) use puzzles::Puzzles;
 pub use rules::Rules;

@@ -11,7 +11,7 @@ use super::inputs::{Boxes, Cells, to_boxes};
 use super::{MALFORMED_CELL, values};
 use crate::engine::Call;
 use crate::error::Result;
-use crate::formats::{Datum, Piece, Reader, Reads};
+use crate::formats::{Datum, Piece, Reader, Reads, Records};
 use crate::jobs::{GO_ON, NoteLog, Unobserved, feed, json};
 use crate::model::{Grid, Shape};
 
@@ -36,17 +36,28 @@ pub(super) struct Loaded {
 }
 
 impl Loaded {
+    pub fn add_grids(&mut self, records: &Records) {
+        if !records.solutions.is_empty() {
+            self.solutions.resize(self.puzzles.len(), 0);
+            self.solutions.extend_from_slice(&records.solutions);
+        }
+        self.puzzles.extend_from_slice(&records.puzzles);
+    }
+
+    /// The last records may have had no solution.
+    pub fn pad_solutions(&mut self) {
+        if !self.solutions.is_empty() {
+            self.solutions.resize(self.puzzles.len(), 0);
+        }
+    }
+
     fn add(&mut self, piece: Piece<'_>) -> Result<()> {
         let records = piece.records;
         let size = records.shape.cell_count();
         let shape = *self.shape.get_or_insert(records.shape);
         records.shape.require(shape).map_err(|error| piece.locate(error, 0))?;
         let before = self.puzzles.len() / size;
-        if !records.solutions.is_empty() {
-            self.solutions.resize(self.puzzles.len(), 0);
-            self.solutions.extend_from_slice(&records.solutions);
-        }
-        self.puzzles.extend_from_slice(&records.puzzles);
+        self.add_grids(records);
         for &index in &records.malformed {
             self.puzzles[(before + index) * size..][..size].fill(MALFORMED_CELL);
             let fault = records.fault(index).unwrap_or_default();
@@ -106,9 +117,7 @@ pub(super) fn read(call: Call<'_>, reader: Reader, may_be_empty: bool) -> Result
         Err(error) if may_be_empty && error.is_no_grid() => Reads::default(),
         reads => reads?,
     };
-    if !loaded.solutions.is_empty() {
-        loaded.solutions.resize(loaded.puzzles.len(), 0);
-    }
+    loaded.pad_solutions();
     loaded.about = json!({
         "malformed": loaded.malformed,
         "texts": loaded.texts,

@@ -76,8 +76,8 @@ impl Source<'_> {
 
     pub fn reader(&self, reading: &Reading, keep: Keep) -> PyResult<Reader> {
         let options = ReadOptions { keep, ..reading.options().map_err(exception)? };
-        let reader = match &reading.solutions_file {
-            Some(path) => Reader::with_solutions(self.inputs()?, Input::Path(path.clone()), options),
+        let reader = match reading.solutions() {
+            Some(solutions) => Reader::with_solutions(self.inputs()?, solutions, options),
             None => Reader::new(self.inputs()?, options),
         };
         reader.map_err(exception)
@@ -131,6 +131,10 @@ pub(super) struct Reading {
 }
 
 impl Reading {
+    pub fn solutions(&self) -> Option<Input> {
+        self.solutions_file.clone().map(Input::Path)
+    }
+
     pub fn options(&self) -> Result<ReadOptions> {
         Ok(ReadOptions {
             from: self.format.as_deref().map(str::parse).transpose()?,

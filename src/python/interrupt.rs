@@ -1,6 +1,8 @@
 //! Long work without the GIL, and errors as Python's own exceptions.
 
-use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::thread::Builder;
 use std::time::Duration;
 
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
@@ -30,20 +32,42 @@ pub(super) fn interruptible<T: Send>(
     py.detach(|| {
         std::thread::scope(|scope| {
             let (sender, finished) = channel();
-            let worker =
-                std::thread::Builder::new().spawn_scoped(scope, move || sender.send(work(call)).ok())?;
-            loop {
-                match finished.recv_timeout(Duration::from_millis(50)) {
-                    Ok(result) => return result.map_err(exception),
-                    Err(RecvTimeoutError::Timeout) => {
-                        Python::attach(|py| py.check_signals()).inspect_err(|_| cancel.set())?
-                    }
-                    Err(RecvTimeoutError::Disconnected) => {
-                        worker.join().ok();
-                        return Err(PyRuntimeError::new_err("ninefold panicked, which is a bug"));
-                    }
-                }
-            }
+            let worker = Builder::new().spawn_scoped(scope, move || sender.send(work(call)).ok())?;
+            let result = wait(&finished, &cancel);
+            worker.join().ok();
+            result
         })
     })
+}
+
+/// Like [`interruptible`], for work that may wait on a pipe, where it cannot see that it is cancelled. After
+/// Ctrl-C its thread is left to end when the pipe next speaks or closes.
+pub(super) fn abandonable<T: Send + 'static>(
+    py: Python<'_>,
+    engine: &Arc<Engine>,
+    work: impl FnOnce(Call<'_>) -> Result<T, Error> + Send + 'static,
+) -> PyResult<T> {
+    let cancel = Arc::new(Cancel::default());
+    let (engine, own_cancel) = (Arc::clone(engine), Arc::clone(&cancel));
+    py.detach(|| {
+        let (sender, finished) = channel();
+        let worker = Builder::new().spawn(move || sender.send(work(engine.call(&own_cancel))).ok())?;
+        let result = wait(&finished, &cancel)?;
+        worker.join().ok();
+        Ok(result)
+    })
+}
+
+fn wait<T>(finished: &Receiver<Result<T, Error>>, cancel: &Cancel) -> PyResult<T> {
+    loop {
+        match finished.recv_timeout(Duration::from_millis(50)) {
+            Ok(result) => return result.map_err(exception),
+            Err(RecvTimeoutError::Timeout) => {
+                Python::attach(|py| py.check_signals()).inspect_err(|_| cancel.set())?
+            }
+            Err(RecvTimeoutError::Disconnected) => {
+                return Err(PyRuntimeError::new_err("ninefold panicked, which is a bug"));
+            }
+        }
+    }
 }

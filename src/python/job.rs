@@ -1,5 +1,6 @@
 //! The calls that Python makes.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use numpy::{IntoPyArray, PyArray1};
@@ -9,8 +10,9 @@ use serde_json::json;
 
 use super::arrays::{Identity, ManyPuzzles};
 use super::files::{self, Loaded, PythonDataset};
-use super::inputs::{Boxes, Cells, Reading, Source, to_shape};
-use super::interrupt::{exception, interruptible};
+use super::inputs::{Boxes, Cells, Grids, Reading, Source, to_shape};
+use super::interrupt::{abandonable, exception, interruptible};
+use super::preparing;
 use super::single::{self, Answer};
 use crate::api::{CheckRequest, GridText, Named, RuleList, SolveRequest};
 use crate::cancel::Cancel;
@@ -20,10 +22,13 @@ use crate::error::Result;
 use crate::formats::{Keep, Reader};
 use crate::generate::Generator;
 use crate::jobs::audit::AuditJob;
+use crate::jobs::augment::AugmentJob;
 use crate::jobs::json::{self, RecordJson};
-use crate::jobs::score::ScoreJob;
+use crate::jobs::score::{self, ScoreJob, ScoreOptions};
+use crate::jobs::split::{Parts, SplitJob};
 use crate::jobs::{GO_ON, Unobserved};
 use crate::model::Rules;
+use crate::random::random_seed;
 
 /// What to generate. It takes the attributes of the dataclass of the same name.
 #[derive(FromPyObject)]
@@ -35,6 +40,7 @@ struct Recipe {
     first_cell: Option<u8>,
     difficulty: Option<String>,
     rating: Option<String>,
+    clues: Option<String>,
     symmetry: String,
     faulty: f64,
 }
@@ -48,6 +54,7 @@ impl Recipe {
             first_cell: self.first_cell,
             difficulty: self.difficulty.as_deref().map(str::parse).transpose()?,
             rating: self.rating.as_deref().map(str::parse).transpose()?,
+            clues: self.clues.as_deref().map(str::parse).transpose()?,
             symmetry: self.symmetry.parse()?,
             faulty: self.faulty,
             ..random
@@ -55,10 +62,20 @@ impl Recipe {
     }
 }
 
+/// How to score. It takes the attributes of the dataclass of the same name.
+#[derive(FromPyObject)]
+struct Scoring {
+    answer_column: Option<String>,
+    answer_offset: Option<i16>,
+    on: Option<String>,
+    pass_at: Vec<u32>,
+    by: Vec<String>,
+}
+
 /// The threads and the search budget of one call. No thread outlives it, so a process can fork between calls.
 #[pyclass(frozen, module = "ninefold._native")]
 pub(super) struct Job {
-    engine: Engine,
+    engine: Arc<Engine>,
 }
 
 impl Job {
@@ -90,7 +107,7 @@ impl Job {
         if let Some(threads) = threads {
             builder = builder.threads(threads);
         }
-        Ok(Self { engine: builder.build().map_err(exception)? })
+        Ok(Self { engine: Arc::new(builder.build().map_err(exception)?) })
     }
 
     fn check_one(
@@ -204,7 +221,7 @@ impl Job {
     ) -> PyResult<PythonDataset<'py>> {
         let may_be_empty = matches!(source, Source::FolderMember { .. });
         let reader = source.reader(&reading, if columns { Keep::OtherColumns } else { Keep::Grids })?;
-        interruptible(py, &self.engine, |call| files::read(call, reader, may_be_empty))?.into_python(py)
+        abandonable(py, &self.engine, move |call| files::read(call, reader, may_be_empty))?.into_python(py)
     }
 
     fn generate<'py>(&self, py: Python<'py>, count: u64, recipe: Recipe) -> PyResult<PythonDataset<'py>> {
@@ -243,7 +260,7 @@ impl Job {
             grades_difficulty: difficulty,
             rates: rating,
         };
-        interruptible(py, &self.engine, |call| {
+        abandonable(py, &self.engine, |call| {
             let mut lines = Vec::new();
             let audit = job.run(
                 call,
@@ -261,26 +278,63 @@ impl Job {
         })
     }
 
-    /// The command's JSON lines.
+    /// The command's JSON lines. Without `answers`, they are a column of the truth.
     fn score(
         &self,
         py: Python<'_>,
         truth: Source<'_>,
-        answers: Source<'_>,
+        answers: Option<Source<'_>>,
         reading: Reading,
-        column: Option<String>,
+        scoring: Scoring,
         each: bool,
     ) -> PyResult<Vec<u8>> {
-        let options = reading.options().map_err(exception)?.for_answers(column);
-        let answers = Reader::new(answers.inputs()?, options).map_err(exception)?;
-        let job = ScoreJob { truth: truth.reader(&reading, Keep::Grids)?, answers };
-        interruptible(py, &self.engine, |call| {
+        let Scoring { answer_column, answer_offset, on, pass_at, by } = scoring;
+        let options = ScoreOptions { answer_column, answer_offset, on, pass_at, by };
+        let (truth, answers) = (truth.inputs()?, answers.map(|answers| answers.inputs()).transpose()?);
+        abandonable(py, &self.engine, move |call| {
+            let job = ScoreJob::open(truth, answers, reading.solutions(), reading.options()?, options)?;
             let mut lines = Vec::new();
             let score = job.run(call, &Unobserved, |grade| {
-                if each { json::write_line(&mut lines, &json::grade(&grade, &Unobserved)) } else { Ok(()) }
+                if each {
+                    json::write_line(&mut lines, &score::json::grade(&grade, &Unobserved))
+                } else {
+                    Ok(())
+                }
             })?;
-            json::write_line(&mut lines, &json::score_summary(&score))?;
+            json::write_line(&mut lines, &score::json::summary(&score))?;
             Ok(lines)
         })
+    }
+
+    fn canonical<'py>(&self, py: Python<'py>, grids: Grids<'py>) -> PyResult<Cells<'py>> {
+        let puzzles = ManyPuzzles::Arrays(grids.arrays()?, Vec::new());
+        Ok(interruptible(py, &self.engine, |call| preparing::canonical(call, puzzles))?.into_pyarray(py))
+    }
+
+    fn augment<'py>(
+        &self,
+        py: Python<'py>,
+        grids: Grids<'py>,
+        copies: u32,
+        seed: Option<u64>,
+    ) -> PyResult<PythonDataset<'py>> {
+        let (job, arrays) = (AugmentJob { copies, seed: seed.unwrap_or_else(random_seed) }, grids.arrays()?);
+        interruptible(py, &self.engine, |call| preparing::augment(call, job, arrays))?.into_python(py)
+    }
+
+    /// The number of each record's part.
+    fn split<'py>(
+        &self,
+        py: Python<'py>,
+        source: Source<'py>,
+        reading: Reading,
+        parts: Vec<(String, f64)>,
+        disjoint: &str,
+        seed: u64,
+    ) -> PyResult<Cells<'py>> {
+        let parts = Parts::new(parts).map_err(exception)?;
+        let job = SplitJob { parts, disjoint: disjoint.parse().map_err(exception)?, seed };
+        let puzzles = source.puzzles(&reading)?;
+        Ok(interruptible(py, &self.engine, |call| preparing::parts(call, &job, puzzles))?.into_pyarray(py))
     }
 }

@@ -8,6 +8,8 @@ mod files;
 mod inputs;
 mod interrupt;
 mod job;
+mod preparing;
+mod rewards;
 mod single;
 mod texts;
 mod values;
@@ -55,6 +57,8 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(boxes_of, module)?)?;
     module.add_function(wrap_pyfunction!(texts::decode, module)?)?;
     module.add_function(wrap_pyfunction!(texts::lines, module)?)?;
+    module.add_function(wrap_pyfunction!(rewards::extract, module)?)?;
+    module.add_function(wrap_pyfunction!(rewards::reward, module)?)?;
     module.add_function(wrap_pyfunction!(list_folder, module)?)?;
     module.add_function(wrap_pyfunction!(run_command, module)?)
 }

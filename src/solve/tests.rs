@@ -173,9 +173,9 @@ fn sparse_grids_do_not_hang() {
 /// The top band has fewer candidates, so a search goes through its ten million fillings first.
 fn pigeonhole() -> Vec<Mask> {
     let mut masks = vec![0x1ff; 81];
-    for position in 0..27 {
+    for (position, mask) in masks[..27].iter_mut().enumerate() {
         let (row, in_box) = (position / 9, position % 9 / 3);
-        masks[position] = 0b111 << (3 * ((row + in_box) % 3));
+        *mask = 0b111 << (3 * ((row + in_box) % 3));
     }
     masks[73..80].fill(0x3f);
     masks

@@ -5,6 +5,8 @@
 //! the transformation. Where colours tie, each of the tied lines is singled out in turn, and the least
 //! result is kept. The result is always a transformation of the grid, so equal forms prove
 //! equivalence; and a clash of hashes only adds ties, so it costs time and never an answer.
+//!
+//! Users store these forms, so nothing here may change one: not even the constants of `mix`.
 
 use crate::model::Shape;
 

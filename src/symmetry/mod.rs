@@ -2,8 +2,13 @@
 
 mod canonical;
 #[cfg(any(feature = "cli", test))]
+mod fingerprint;
+#[cfg(any(feature = "cli", test))]
 mod random;
 
 pub(crate) use canonical::{Canonicalizer, MAX_SIDE};
 #[cfg(any(feature = "cli", test))]
-pub(crate) use random::{disguise, pattern};
+pub(crate) use {
+    fingerprint::Fingerprinter,
+    random::{Transformation, disguise, pattern},
+};

@@ -105,6 +105,14 @@ impl Alphabet {
         self.symbols.as_ref().map(String::from_iter)
     }
 
+    /// The text of a digit. `offset` is added to a number.
+    pub(super) fn spell(&self, digit: u8, offset: i16) -> String {
+        match &self.symbols {
+            Some(symbols) => symbols[usize::from(digit) - 1].to_string(),
+            None => (i32::from(digit) + i32::from(offset)).to_string(),
+        }
+    }
+
     pub(super) fn is_numeric(&self) -> bool {
         self.symbols.is_none()
     }

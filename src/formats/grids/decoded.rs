@@ -127,6 +127,13 @@ impl Decoded {
         &mut self.runs[last]
     }
 
+    /// Says that the answer of the last record stood among words.
+    pub fn mark_last_as_extracted(&mut self) {
+        if let Some(run) = self.runs.last_mut() {
+            run.extracted.push(run.len() - 1);
+        }
+    }
+
     /// Gives the records since the last call their rows, one each.
     pub fn close_runs(&mut self, mut source: Option<SourceRows>) {
         for run in &mut self.runs[self.closed_runs..] {

@@ -82,6 +82,12 @@ pub(super) fn is_unanswered_chat(value: &Value<'_>) -> bool {
     prose_of(value, Role::Solution).is_none()
 }
 
+/// What decoding a field tells about its grid.
+pub(crate) struct FoundGrid {
+    pub shape: Shape,
+    pub is_among_words: bool,
+}
+
 /// Decodes the fields of one file.
 #[derive(Clone, Debug)]
 pub(crate) struct FieldDecoder {
@@ -94,8 +100,7 @@ impl FieldDecoder {
         Self { codec, options: options.clone() }
     }
 
-    /// Replaces `grid` with the one in a field that is not empty, and returns its shape. With `in_prose`,
-    /// the grid may stand among words.
+    /// Replaces `grid` with the one in a field that is not empty. With `in_prose`, it may stand among words.
     #[inline]
     pub fn decode(
         &self,
@@ -103,18 +108,31 @@ impl FieldDecoder {
         role: Role,
         in_prose: bool,
         grid: &mut Vec<u8>,
-    ) -> OrFault<Shape> {
-        let plain = self.decode_plain(value, grid);
+    ) -> OrFault<FoundGrid> {
+        let may_be_reply =
+            in_prose && role == Role::Solution && !self.options.strict && !self.options.is_mixed();
+        if let Value::Text(text) = value
+            && may_be_reply
+            && self.codec.is_decimal()
+            && self.codec.alphabet.offset() == 0
+            && prose::quick_answer(text, self.codec.shape.side(), grid)
+        {
+            return Ok(FoundGrid { shape: self.codec.shape, is_among_words: true });
+        }
+        let plain = self.decode_plain(value, grid).map(|shape| FoundGrid { shape, is_among_words: false });
         if plain.is_ok() || !in_prose || self.options.strict {
             return plain;
         }
         let is_cells_alone = match value {
             Value::Text(text) => {
-                !text.contains(|symbol: char| symbol.is_whitespace() || "<{\\`\"".contains(symbol))
+                !text.contains(|symbol: char| symbol.is_whitespace() || "<{\\`\":=*".contains(symbol))
             }
             _ => Chat::of(value).is_none(),
         };
-        if is_cells_alone { plain } else { self.decode_prose(value, role, grid) }
+        if is_cells_alone {
+            return plain;
+        }
+        self.decode_prose(value, role, grid).map(|shape| FoundGrid { shape, is_among_words: true })
     }
 
     #[inline]

@@ -1,6 +1,8 @@
 //! Which columns hold grids, and a field or free text to cells.
 
 mod alphabet;
+#[cfg(feature = "python")]
+mod answers;
 mod appender;
 mod arrays;
 mod cells;
@@ -17,9 +19,13 @@ mod notations;
 mod pattern;
 mod prose;
 mod records;
+mod respell;
+mod rewrite;
 pub(super) mod tables;
 pub(super) mod text;
 
+#[cfg(feature = "python")]
+pub(crate) use answers::{AnswerReader, extract};
 pub(super) use cells::shape_of;
 pub(crate) use chunks::Scratch;
 pub(super) use codec::Codec;
@@ -34,3 +40,6 @@ type OrFault<T = ()> = std::result::Result<T, String>;
 
 /// The fault of an empty line among answers.
 pub(crate) const EMPTY_ANSWER: &str = "the answer is empty";
+
+/// What a note says of a column beside those that are read.
+pub(crate) const UNREAD_GRIDS: &str = "holds grids that were not read";

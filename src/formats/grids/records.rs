@@ -3,7 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::formats::rows::{Row, Rows};
+use super::alphabet::Alphabet;
+use crate::error::Error;
+use crate::formats::rows::{Row, Rows, TextRows, Value};
 use crate::model::{Grid, Grids, Mask, Puzzles, Rules, Shape};
 
 /// A puzzle or a complete grid, and the solution that came with it.
@@ -38,6 +40,8 @@ pub(crate) struct Records {
     pub malformed: Vec<usize>,
     /// Why each of `malformed` is.
     faults: Vec<String>,
+    /// The answers that were found among words.
+    pub extracted: Vec<usize>,
     /// Only if the reader was asked to keep columns, and the format has them.
     pub source: Option<SourceRows>,
 }
@@ -58,10 +62,11 @@ pub(crate) struct SourceRows {
     pub has_other_solutions: bool,
     /// In a file of lines: a column with each line as it was, which is no column of the user's.
     pub line_column: Option<usize>,
+    pub(super) alphabet: Arc<Alphabet>,
 }
 
 impl SourceRows {
-    pub fn new(rows: Rows) -> Self {
+    pub(super) fn new(rows: Rows, alphabet: &Alphabet) -> Self {
         Self {
             rows: Arc::new(rows),
             first: 0,
@@ -70,6 +75,7 @@ impl SourceRows {
             declared_columns: 0,
             has_other_solutions: false,
             line_column: None,
+            alphabet: Arc::new(alphabet.clone()),
         }
     }
 
@@ -109,8 +115,45 @@ impl Records {
             unclaimed: Vec::new(),
             malformed: Vec::new(),
             faults: Vec::new(),
+            extracted: Vec::new(),
             source: None,
         }
+    }
+
+    /// Records that only carry some rows to a writer that keeps columns. Their grids are blank.
+    pub fn carrying(rows: TextRows) -> Self {
+        let mut records = Self::default();
+        for _ in 0..rows.len() {
+            records.push(0, &[0; 81], None);
+        }
+        let declared_columns = rows.names().len();
+        let source = SourceRows::new(Rows::Text(rows), &Alphabet::numbers(9));
+        Self { source: Some(SourceRows { declared_columns, ..source }), ..records }
+    }
+
+    /// A copy of some of the records, with their rows.
+    pub fn select(&self, indices: &[usize]) -> Result<Self, Error> {
+        let mut selected = Self::with_rules(&self.rules);
+        for &index in indices {
+            match self.fault(index) {
+                Some(fault) => selected.push_malformed(self.lines[index], fault.to_owned()),
+                None => selected.push_puzzle(self.lines[index], self.puzzles().one(index), self.claim(index)),
+            }
+        }
+        if let Some(source) = &self.source {
+            let rows = source.rows.select(indices.iter().map(|index| source.first + index))?;
+            selected.source = Some(SourceRows { rows: Arc::new(rows), first: 0, ..source.clone() });
+        }
+        Ok(selected)
+    }
+
+    /// What a record has in a column of its row.
+    pub fn value_named(&self, index: usize, name: &str) -> Option<Value<'_>> {
+        self.source.as_ref()?.row(index).value_named(name)
+    }
+
+    pub fn has_column(&self, name: &str) -> bool {
+        (0..self.len()).any(|index| self.value_named(index, name).is_some())
     }
 
     /// Empties it, and keeps the buffers.
@@ -122,6 +165,7 @@ impl Records {
         self.unclaimed.clear();
         self.malformed.clear();
         self.faults.clear();
+        self.extracted.clear();
         self.source = None;
     }
 

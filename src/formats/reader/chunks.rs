@@ -2,13 +2,14 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::input::{Next, Queue};
 use super::{Cursor, FileInfo, Reads};
 use crate::engine::piece_size;
 use crate::error::{Error, Result};
 use crate::formats::grids::chunks::{ChunkSource, Work, ready};
-use crate::formats::grids::{Decoded, Records, Scratch};
+use crate::formats::grids::{Decoded, Layout, Records, Scratch};
 use crate::words::counted;
 
 /// What the ledger must hear of, in its turn.
@@ -75,7 +76,7 @@ pub(crate) struct Chunks {
     pub(super) solutions: Option<Box<Cursor>>,
     records_paired: u64,
     /// How many records a chunk has, where a job sets that.
-    pub(super) fixed_size: Option<usize>,
+    pub(super) fixed_size: Option<Arc<AtomicUsize>>,
     is_finished: bool,
 }
 
@@ -117,6 +118,12 @@ impl Chunks {
         Ok(self.looked_at.iter().flat_map(|chunk| chunk.content.runs()))
     }
 
+    /// Opens the first file that has records, and says how it is read.
+    pub fn first_layout(&mut self) -> Result<Option<Layout>> {
+        while self.current.is_none() && self.look_at_next()? {}
+        Ok(self.current.as_ref().map(|(file, _)| file.layout.clone()))
+    }
+
     /// Reads far enough to tell whether there is just one record.
     pub fn holds_one_record(&mut self) -> Result<bool> {
         if self.looked_at.is_empty() {
@@ -152,8 +159,10 @@ impl Chunks {
     fn cut_next(&mut self) -> Result<Option<Chunk>> {
         let Some((file, source)) = &mut self.current else { return self.open_next() };
         let file = Arc::clone(file);
-        let size =
-            self.fixed_size.unwrap_or_else(|| piece_size(file.layout.shape, self.queue.options.searching));
+        let size = match &self.fixed_size {
+            Some(size) => size.load(Ordering::Relaxed),
+            None => piece_size(file.layout.shape, self.queue.options.searching),
+        };
         let Some(mut work) = source.next_chunk(size).map_err(|error| error.in_file(&file.name))? else {
             let chunk = self.chunk(Event::EndOfFile(file), None);
             self.current = None;

@@ -8,18 +8,30 @@ use crate::error::Result;
 use crate::formats::grids::{Layout, Records, Scratch};
 
 /// A piece that owns its records.
-struct Held {
+pub(crate) struct OwnedPiece {
     file: Arc<FileInfo>,
     records: Records,
     records_before: u64,
     lines_before: u64,
 }
 
+impl OwnedPiece {
+    pub fn copy_of(piece: Piece<'_>) -> Self {
+        let Piece { records_before, lines_before, .. } = piece;
+        Self { file: Arc::clone(piece.file), records: piece.records.clone(), records_before, lines_before }
+    }
+
+    pub fn piece(&self) -> Piece<'_> {
+        let Self { file, records, records_before, lines_before } = self;
+        Piece { file, records, records_before: *records_before, lines_before: *lines_before }
+    }
+}
+
 pub(crate) struct Cursor {
     pub reader: Reader,
     /// How many records it has given.
     pub count: u64,
-    held: VecDeque<Held>,
+    held: VecDeque<OwnedPiece>,
     /// The next record of the first held piece.
     index: usize,
     chunk: DecodedChunk,
@@ -52,11 +64,18 @@ impl Cursor {
         }
         self.count += 1;
         self.index += 1;
-        let Held { file, records, records_before, lines_before } = &self.held[0];
-        Ok(Some((
-            Piece { file, records, records_before: *records_before, lines_before: *lines_before },
-            self.index - 1,
-        )))
+        Ok(Some((self.held[0].piece(), self.index - 1)))
+    }
+
+    /// All the records of the next piece, for a caller that never takes single ones.
+    pub fn next_piece(&mut self) -> Result<Option<OwnedPiece>> {
+        while self.held.is_empty() && self.read_on(None)? {}
+        Ok(self.held.pop_front())
+    }
+
+    /// How many bytes of the inputs have been read.
+    pub fn position(&self) -> u64 {
+        self.chunk.position
     }
 
     /// Returns whether there was another chunk.
@@ -69,13 +88,7 @@ impl Cursor {
         let Some(chunk) = self.reader.chunks.next()? else { return Ok(false) };
         chunk.decode(&mut self.scratch, &mut self.chunk)?;
         self.reader.ledger.accept(&mut self.chunk, |piece, _| {
-            let Piece { records_before, lines_before, .. } = piece;
-            self.held.push_back(Held {
-                file: Arc::clone(piece.file),
-                records: piece.records.clone(),
-                records_before,
-                lines_before,
-            });
+            self.held.push_back(OwnedPiece::copy_of(piece));
             Ok(())
         })?;
         Ok(true)

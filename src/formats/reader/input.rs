@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::formats::ReadOptions;
 use crate::formats::grids::chunks::ChunkSource;
 use crate::formats::source::folder::{Listing, hidden_note, is_side_file};
-use crate::formats::source::{SeekableFile, Source};
+use crate::formats::source::{SeekableFile, Source, Spool};
 
 /// Where records come from.
 pub(crate) enum Input {
@@ -46,6 +46,30 @@ impl Input {
         Self::Stream { name: name.to_owned(), source: Box::new(source) }
     }
 
+    /// The same input for two readers. What can be read only once is copied to a temporary file first.
+    pub fn twice(self, options: &ReadOptions) -> Result<[Self; 2]> {
+        let name = self.name();
+        let source: Box<dyn Read> = match self {
+            Self::Path(path) if path.is_file() || path.is_dir() || !path.exists() => {
+                return Ok([Self::Path(path.clone()), Self::Path(path)]);
+            }
+            Self::Text { text, .. } => {
+                return Ok([text.clone(), text].map(|text| Self::Text { name: name.clone(), text }));
+            }
+            #[cfg(feature = "python")]
+            Self::FolderMember(path) => return Ok([path.clone(), path].map(Self::FolderMember)),
+            #[cfg(feature = "python")]
+            Self::Memory(table) => return Ok([table.clone(), table].map(Self::Memory)),
+            Self::Path(path) => {
+                Box::new(File::open(path).map_err(|error| Error::from(error).in_file(&name))?)
+            }
+            Self::File { file, .. } => Box::new(file),
+            Self::Stream { source, .. } => source,
+        };
+        let copy = Spool::copy_of(source, options.spool_quota).map_err(|error| error.in_file(&name))?;
+        Ok([copy.reader(), copy.reader()].map(|reader| Self::stream(&name, reader)))
+    }
+
     fn name(&self) -> String {
         match self {
             Self::Path(path) => path.display().to_string(),
@@ -74,6 +98,8 @@ pub(super) enum Next {
 
 pub(super) struct Queue {
     waiting: VecDeque<Waiting>,
+    /// Every file that is read, whether it has been opened or not.
+    paths: Vec<PathBuf>,
     pub options: ReadOptions,
     pub total_bytes: Option<u64>,
     /// Counts what has been read in order.
@@ -88,6 +114,7 @@ impl Queue {
     pub fn new(inputs: Vec<Input>, options: ReadOptions) -> Result<Self> {
         let mut queue = Self {
             waiting: VecDeque::new(),
+            paths: Vec::new(),
             options,
             total_bytes: Some(0),
             bytes_read: Arc::default(),
@@ -139,14 +166,12 @@ impl Queue {
     fn add_file(&mut self, path: PathBuf, is_in_folder: bool) {
         let length = fs::metadata(&path).ok().filter(fs::Metadata::is_file).map(|metadata| metadata.len());
         self.total_bytes = self.total_bytes.zip(length).map(|(total, length)| total + length);
+        self.paths.push(path.clone());
         self.waiting.push_back(Waiting::Input(Input::Path(path), is_in_folder));
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.waiting.iter().filter_map(|waiting| match waiting {
-            Waiting::Input(Input::Path(path), _) => Some(path.as_path()),
-            _ => None,
-        })
+        self.paths.iter().map(PathBuf::as_path)
     }
 
     /// How far reading has come. `share` is of the current file, if that is not read in order.

@@ -12,6 +12,7 @@ use crate::formats::rows::{Rows, TextRows};
 use crate::formats::{Format, ReadOptions};
 use crate::model::Shape;
 
+#[derive(Clone)]
 pub(crate) struct InMemory {
     pub(super) name: String,
     batches: Vec<Rows>,

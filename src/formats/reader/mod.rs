@@ -20,9 +20,11 @@ mod reads;
 mod replay;
 
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
 
 pub(crate) use chunks::{Chunk, Chunks, DecodedChunk};
-pub(crate) use cursor::Cursor;
+pub(crate) use cursor::{Cursor, OwnedPiece};
 pub(crate) use input::Input;
 pub(crate) use ledger::{FileInfo, Ledger, Piece};
 #[cfg(feature = "python")]
@@ -65,12 +67,19 @@ impl Reader {
         self
     }
 
-    pub fn in_chunks_of(mut self, records: usize) -> Self {
+    /// Leaves a column to another reader, before anything is read. Outside a table, it is each record's second grid.
+    pub fn set_answer_column(&mut self, column: String, is_second_grid: bool) {
+        let options = &mut self.chunks.queue.options;
+        options.ignore_solutions |= is_second_grid;
+        options.answer_column = Some(column);
+    }
+
+    /// The caller may change the size while the reader runs.
+    pub fn in_chunks_of(mut self, records: Arc<AtomicUsize>) -> Self {
         self.chunks.fixed_size = Some(records);
         self
     }
 
-    /// The files that are yet to be opened.
     pub fn paths(&self) -> Vec<&Path> {
         let mut paths: Vec<&Path> = self.chunks.queue.paths().collect();
         paths.extend(self.chunks.solutions.iter().flat_map(|solutions| solutions.reader.paths()));

@@ -14,6 +14,7 @@ pub(crate) struct Read {
     pub layout: Layout,
     /// Lines of words, such as titles, that were passed over.
     pub skipped_lines: u64,
+    pub holds_answers: bool,
 }
 
 impl Reads {
@@ -24,7 +25,13 @@ impl Reads {
                 read.files += 1;
                 read.skipped_lines += skipped_lines;
             }
-            None => self.0.push(Read { first_file: file.name.clone(), files: 1, layout, skipped_lines }),
+            None => self.0.push(Read {
+                first_file: file.name.clone(),
+                files: 1,
+                layout,
+                skipped_lines,
+                holds_answers: false,
+            }),
         }
     }
 }

@@ -19,7 +19,7 @@ pub fn replay(source: impl Read + Send + 'static, chunk_records: usize) -> Resul
 impl Reader {
     /// Also returns the reader, whose ledger has the totals.
     pub(in crate::formats) fn replay(mut self, chunk_records: usize) -> Result<(Vec<(u64, String)>, Self)> {
-        self.chunks.fixed_size = Some(chunk_records);
+        self.chunks.fixed_size = Some(std::sync::Arc::new(chunk_records.into()));
         let (mut cursor, mut found) = (Cursor::new(self), Vec::new());
         while let Some((piece, index)) = cursor.next(None)? {
             let records = piece.records;

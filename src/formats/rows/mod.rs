@@ -2,6 +2,7 @@
 
 pub(super) mod arrow;
 mod datum;
+pub(super) mod grid_array;
 pub(super) mod json;
 mod python;
 mod text_rows;
@@ -9,15 +10,17 @@ mod value;
 
 use std::sync::Arc;
 
-use arrow_array::RecordBatch;
+use arrow_array::cast::AsArray;
+use arrow_array::{ArrayRef, RecordBatch, UInt32Array};
 
+use crate::error::{Error, Result};
 pub use datum::Datum;
 pub(crate) use text_rows::TextRows;
 pub(crate) use value::Value;
 pub(super) use value::saved_as_text;
 
 /// Consecutive rows of one table.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Rows {
     Text(TextRows),
     Arrow(RecordBatch),
@@ -45,6 +48,26 @@ impl Rows {
             Self::Text(rows) => Row::Text(rows, index),
             Self::Arrow(batch) => Row::Arrow(batch, index),
         }
+    }
+
+    /// A copy of some rows, which does not keep the others in memory.
+    pub fn select(&self, indices: impl Iterator<Item = usize>) -> Result<Self> {
+        let Self::Arrow(batch) = self else {
+            let mut rows = TextRows::new(self.names());
+            for index in indices {
+                self.row(index).values().for_each(|(column, value)| rows.push(column, value));
+                rows.end_row(0);
+            }
+            return Ok(Self::Text(rows));
+        };
+        let indices = UInt32Array::from_iter_values(indices.map(|index| index as u32));
+        let mut columns: Vec<ArrayRef> = Vec::new();
+        for column in batch.columns() {
+            let taken = arrow_select::take::take(column, &indices, None).map_err(Error::invalid)?;
+            // A view still points into the buffers of all the rows.
+            columns.push(taken.as_string_view_opt().map_or(Arc::clone(&taken), |views| Arc::new(views.gc())));
+        }
+        Ok(Self::Arrow(RecordBatch::try_new(batch.schema(), columns).map_err(Error::invalid)?))
     }
 }
 
@@ -86,6 +109,21 @@ impl<'a> Row<'a> {
             Self::Text(rows, _) => &rows.names()[column],
             Self::Arrow(batch, _) => batch.schema_ref().field(column).name(),
         }
+    }
+
+    /// The value in the column with this name, in any letter case. `meta.source` is a member of `meta`.
+    pub fn value_named(self, name: &str) -> Option<Value<'a>> {
+        let in_column = |name: &str| {
+            let exact = self.values().find(|(column, _)| self.name(*column) == name);
+            let loose =
+                || self.values().find(|(column, _)| self.name(*column).trim().eq_ignore_ascii_case(name));
+            exact.or_else(loose).map(|(_, value)| value)
+        };
+        in_column(name).or_else(|| {
+            let (outer, key) = name.rsplit_once('.')?;
+            let members = self.value_named(outer)?.members();
+            members.into_iter().rfind(|(own, _)| own == key).map(|(_, value)| value)
+        })
     }
 
     /// The line that it starts on, or 0 in a format without lines.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::{Datum, Value};
 
 /// Only the fields that a row has take room, so ragged rows stay small, and text takes no allocation.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct TextRows {
     names: Vec<Arc<str>>,
     /// Filled when a name is first looked up.
@@ -22,13 +22,13 @@ pub(crate) struct TextRows {
     faults: Vec<(usize, String)>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Field {
     column: usize,
     content: Content,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 enum Content {
     Null,
     Text(Range<usize>),
@@ -36,7 +36,7 @@ enum Content {
     Datum(usize),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct RowEnd {
     /// The number of fields up to the end of this row.
     fields: usize,

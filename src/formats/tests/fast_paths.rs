@@ -21,7 +21,8 @@ fn transcript(
 ) -> Vec<String> {
     let options = ReadOptions { level, keep, ignore_solutions, ..ReadOptions::default() };
     let reader = Reader::new(vec![Input::stream("file", Cursor::new(bytes.to_vec()))], options).unwrap();
-    let (mut cursor, mut seen) = (RecordCursor::new(reader.in_chunks_of(chunk_records)), Vec::new());
+    let (mut cursor, mut seen) =
+        (RecordCursor::new(reader.in_chunks_of(std::sync::Arc::new(chunk_records.into()))), Vec::new());
     loop {
         match cursor.next(None) {
             Ok(Some((piece, index))) => {

@@ -7,8 +7,14 @@ use crate::model::{Grid, Shape};
 use crate::testing::{complete, keep};
 
 fn written(records: &Records, format: Format) -> Vec<u8> {
-    let options =
-        WriteOptions { format, compression: None, keep_columns: false, keep_formulas: false, threads: 1 };
+    let options = WriteOptions {
+        format,
+        compression: None,
+        keep_columns: false,
+        keep_formulas: false,
+        threads: 1,
+        group_bytes: 1 << 20,
+    };
     let (mut bytes, mut encoded) = (Vec::new(), Encoded::default());
     Encoder(options).encode(&Outgoing::well_formed(records), &mut encoded).unwrap();
     let mut out = writer(options, &mut bytes).unwrap();

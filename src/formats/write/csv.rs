@@ -5,7 +5,7 @@ use std::io::Write;
 use std::sync::Arc;
 
 use super::outgoing::{Column, Item};
-use super::{Encoded, FIRST_RECORDS_BYTES, Out, Outgoing, WriteOptions, Writer, late_column};
+use super::{Encoded, Out, Outgoing, WriteOptions, Writer, late_column};
 use crate::error::Result;
 use crate::formats::Format;
 use crate::formats::rows::{Datum, Value};
@@ -143,7 +143,7 @@ impl Writer for CsvWriter<'_> {
         super::add_names(&mut self.names, &names)?;
         self.waiting_bytes += encoded.bytes.len() + size_of_val(names.as_slice());
         waiting.push(WaitingRows { names, text: encoded.bytes.clone() });
-        if self.waiting_bytes >= FIRST_RECORDS_BYTES {
+        if self.waiting_bytes >= self.options.group_bytes {
             self.write_header_and_waiting()?;
         }
         Ok(())

@@ -27,8 +27,8 @@ use crate::model::Shape;
 use compression::Compressor;
 use outgoing::Column;
 
-/// The columns of a table, and their types, are those of its first records: as many as make this many bytes.
-const FIRST_RECORDS_BYTES: usize = 6 << 20;
+/// The usual [`WriteOptions::group_bytes`].
+pub(crate) const GROUP_BYTES: usize = 6 << 20;
 
 #[derive(Clone, Copy)]
 pub(crate) struct WriteOptions {
@@ -40,6 +40,8 @@ pub(crate) struct WriteOptions {
     pub keep_formulas: bool,
     /// How many threads may compress at once.
     pub threads: usize,
+    /// How much may wait to be written. The columns of a table, and their types, are those of its first group.
+    pub group_bytes: usize,
 }
 
 /// Some records, ready to be written. It is used again, so that its buffers stay warm.

@@ -93,6 +93,13 @@ impl<'a> Outgoing<'a> {
         has_any.then(|| Grid::of_puzzle(self.records.puzzles().one(index)).to_string())
     }
 
+    /// Whether a format that keeps columns can pass a malformed record on as it came.
+    pub fn can_write_malformed(records: &Records, index: usize, format: Format) -> bool {
+        let Some(source) = &records.source else { return false };
+        format.has_columns() && source.row(index).len() > 0
+            || format == Format::Line && source.line_column.is_some()
+    }
+
     /// Refuses a format that has room for a puzzle's digits alone, if the puzzles are more than that.
     pub(super) fn require_room(&self, format: Format) -> Result<()> {
         let writes_puzzles = self.found.is_none() || format == Format::Npz;
@@ -122,7 +129,8 @@ impl<'a> Outgoing<'a> {
         let is_kept = source.is_some_and(|source| self.found.is_none() && !source.has_other_solutions);
         if self.has_solution_column && !is_kept {
             let place = if source.is_none() { &mut before } else { &mut after };
-            place.push(ours("solution", Content::Solution));
+            let gives_way = self.added.iter().any(|added| added.name == "solution");
+            place.push(ours(if gives_way { "solution_input" } else { "solution" }, Content::Solution));
         }
         after.extend(self.added.iter().enumerate().map(|(at, added)| ours(added.name, Content::Added(at))));
 

@@ -41,7 +41,7 @@ pub(crate) struct AuditCounts {
     pub clues: BTreeMap<usize, u64>,
     /// Of the valid puzzles, if asked for.
     pub difficulty: Option<BTreeMap<Difficulty, u64>>,
-    /// The same. One that runs out of time has the status `timeout`.
+    /// The same. One whose rating runs out of time is valid all the same, and has none.
     pub ratings: Option<RatingCounts>,
     /// For some puzzles, only exact duplicates were sought.
     pub exact_only: bool,
@@ -128,10 +128,7 @@ impl AuditedPiece {
 
     fn rate(&mut self, call: Call<'_>, input: CheckInput<'_>, options: RateOptions<'_>) -> Result<()> {
         let rated = call.rate(input, options)?;
-        for (index, status) in self.results.verdicts.statuses.iter_mut().enumerate() {
-            if *status == Status::Valid {
-                *status = rated.verdicts.statuses[index];
-            }
+        for (index, status) in self.results.verdicts.statuses.iter().enumerate() {
             self.ratings.push(
                 rated.ratings(index).filter(|_| *status == Status::Valid).map(|ratings| ratings.rating()),
             );
@@ -297,6 +294,14 @@ impl AuditJob {
         let Auditor { mut counts, other, .. } = auditor;
         if !was_stopped && other.as_ref().is_some_and(|other| !other.shares_a_shape(&reads)) {
             log.note("the two sets have grids of different sizes, so nothing could have leaked");
+        }
+        let rated = counts.ratings.as_ref().map(|ratings| ratings.values().sum::<u64>());
+        let unrated = rated.map_or(0, |rated| statuses[Status::Valid].saturating_sub(rated));
+        if unrated > 0 && !was_stopped {
+            log.note(&format!(
+                "{} could not be rated in time; `timeout` allows more",
+                counted(unrated, "valid puzzle")
+            ));
         }
         counts.against = other.map(|other| other.reads);
         Ok(AuditSummary { summary: Summary { was_stopped, ..log.into_summary(statuses, reads) }, counts })

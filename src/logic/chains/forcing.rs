@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::branch::{Branch, Node, Propagator};
 use super::graph::{Graph, Id};
-use super::proof::{Form, Link, Proof, Why};
+use super::proof::{CELL_GROUPS, Form, Link, Proof, Why};
 use super::{Family, Guide};
 use crate::logic::reason::Reason;
 use crate::logic::{Step, Technique};
@@ -51,7 +51,7 @@ impl Source {
     fn rank(self) -> u8 {
         match self {
             Self::Double(_) => 0,
-            Self::Split(..81) => 1,
+            Self::Split(..CELL_GROUPS) => 1,
             Self::Split(_) => 2,
             Self::Contradiction(..) => 3,
         }

@@ -4,10 +4,18 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::graph::{Graph, Id};
+use crate::logic::geometry::PEERS;
 use crate::logic::reason::Reason;
 use crate::logic::{Step, Technique};
-use crate::model::{Cell, Shape};
+use crate::model::{Cell, Shape, Unit};
 use crate::words::list;
+
+/// The first groups are the candidates of each cell. The others are the places of each digit in each unit.
+pub(super) const CELL_GROUPS: u16 = 81;
+
+fn unit_of(group: u16) -> Unit {
+    Shape::CLASSIC.unit(usize::from(group - CELL_GROUPS) / 9)
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Why {
@@ -86,6 +94,28 @@ impl Proof {
         self.branches.iter().flatten().map(Link::cell).collect()
     }
 
+    /// For a cycle: which two of its cells each eliminated candidate sees.
+    pub(in crate::logic) fn write_cycle_effects(
+        &self,
+        f: &mut fmt::Formatter<'_>,
+        eliminations: &[(Cell, u8)],
+    ) -> fmt::Result {
+        let mut effects = Vec::new();
+        for &(cell, digit) in eliminations.iter().filter(|_| self.form == Form::Cycle) {
+            let peers = PEERS[cell.position(Shape::CLASSIC)];
+            let seen = |is_on: bool| {
+                let is_seen = |link: &&Link| {
+                    link.is_on == is_on && link.digit + 1 == digit && peers >> link.cell & 1 == 1
+                };
+                self.branches[0].iter().find(is_seen).map(Link::cell)
+            };
+            let effect =
+                seen(true).zip(seen(false)).map(|(first, second)| format!("{first} or {second} is {digit}"));
+            effects.extend(effect.filter(|effect| !effects.contains(effect)));
+        }
+        if effects.is_empty() { Ok(()) } else { write!(f, "; either way, {}", effects.join(", and ")) }
+    }
+
     /// The groups whose missing members it relies on.
     pub(super) fn groups(&self) -> impl Iterator<Item = usize> {
         let of_links = self.branches.iter().flatten().filter_map(|link| match link.why {
@@ -104,10 +134,8 @@ fn write_branch(f: &mut fmt::Formatter<'_>, links: &[Link]) -> fmt::Result {
         write!(f, "{} {}", if number == 0 { ", then" } else { "," }, link.statement())?;
         match &link.why {
             Why::Assumed | Why::Excluded => {}
-            Why::Last(..81) => write!(f, " (its last digit)")?,
-            Why::Last(group) => {
-                write!(f, " (the last place in {})", Shape::CLASSIC.unit(usize::from(group - 81) / 9))?
-            }
+            Why::Last(..CELL_GROUPS) => write!(f, " (its last digit)")?,
+            Why::Last(group) => write!(f, " (the last place in {})", unit_of(*group))?,
             Why::Step(step) if last_step == Some(step) => write!(f, " (by the same {})", step.technique)?,
             Why::Step(step) => {
                 write!(f, " [{}: {step}]", step.technique)?;
@@ -123,10 +151,10 @@ impl fmt::Display for Proof {
         if let Form::Split(group) = self.form {
             let starts = self.branches.iter().map(|links| &links[0]);
             let first = &self.branches[0][0];
-            if group < 81 {
+            if group < CELL_GROUPS {
                 write!(f, "{} is {}: ", first.cell(), list(starts.map(|link| link.digit + 1), "or"))?;
             } else {
-                let unit = Shape::CLASSIC.unit(usize::from(group - 81) / 9);
+                let unit = unit_of(group);
                 write!(f, "in {unit}, {} is at {}: ", first.digit + 1, list(starts.map(Link::cell), "or"))?;
             }
         }

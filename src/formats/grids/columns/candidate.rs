@@ -7,7 +7,7 @@ use super::names::{names_a_role, suggests_puzzle};
 use crate::error::Result;
 use crate::formats::ReadOptions;
 use crate::formats::grids::chat::Chat;
-use crate::formats::grids::field::{grid_in_prose, grid_text};
+use crate::formats::grids::field::{grid_in_prose, grid_text, is_unanswered_chat};
 use crate::formats::grids::{Codec, Role, cells, notations, prose};
 use crate::formats::limits::COLUMN_LIMIT;
 use crate::formats::rows::{Rows, Value, unnamed};
@@ -128,6 +128,23 @@ impl Candidate<'_> {
 
     pub fn holds_any_grid(&self) -> bool {
         matches!(self.content, Content::Grids { .. } | Content::Prose { .. } | Content::Chat)
+    }
+
+    pub fn has_puzzles(&self) -> bool {
+        matches!(
+            self.content,
+            Content::Grids { complete: false, .. } | Content::Prose { has_puzzles: true } | Content::Chat
+        )
+    }
+
+    /// For a column of chats.
+    pub fn has_replies(&self) -> bool {
+        !self.values.iter().all(is_unanswered_chat)
+    }
+
+    /// Whether another reader takes the answers from it.
+    pub fn is_answer_column(&self, options: &ReadOptions) -> bool {
+        options.answer_column.as_ref() == Some(&self.name)
     }
 
     /// Whether some of its values have a grid among words.

@@ -29,6 +29,10 @@ impl<'a> Chooser<'a> {
         let side = candidates.iter().filter_map(Candidate::side).max();
         let mut chooser = Self { candidates, options, side, choice: Choice::default() };
         chooser.take_flags()?;
+        if options.answers && chooser.choice.solution.is_none() {
+            chooser.choice.solution = chooser.model_output()?;
+        }
+        let is_answer_certain = options.answers && chooser.choice.solution.is_some();
         if chooser.choice.solution.is_none() {
             chooser.choice.solution = chooser.unless_ignored(chooser.solution_by_name())?;
         }
@@ -37,7 +41,16 @@ impl<'a> Chooser<'a> {
             let found = chooser.puzzle_by_name();
             chooser.choice.puzzle = if options.answers { found.unwrap_or(None) } else { found? };
         }
-        chooser.choose_by_content()?;
+        if !is_answer_certain {
+            chooser.choose_by_content()?;
+        } else if chooser.choice.puzzle.is_none() {
+            chooser.choice.puzzle = chooser.first_match("puzzle", &[&|it| it.has_puzzles()]).unwrap_or(None);
+        }
+        if options.answers && options.solution_column.is_none() {
+            chooser.require_no_other_answers()?;
+        }
+        // The user's messages of a chat hold the puzzle, but the assistant's are graded.
+        chooser.choice.solution.take_if(|at| candidates[*at].is_answer_column(options));
         Ok(chooser.choice)
     }
 
@@ -56,7 +69,15 @@ impl<'a> Chooser<'a> {
             Choice { puzzle: Some(puzzle), solution }
                 if solution == Some(puzzle) && !self.holds_both(puzzle) =>
             {
-                Err(Error::invalid("`puzzle_column` and `solution_column` name the same column"))
+                let role = self.solution_role();
+                Err(Error::invalid(format_args!("`puzzle_column` and `{role}_column` name the same column")))
+            }
+            Choice { solution: Some(solution), .. }
+                if self.candidates[solution].is_answer_column(self.options) =>
+            {
+                Err(Error::invalid(
+                    "`solution_column` names the column that is graded; name another with `answer_column`",
+                ))
             }
             _ => Ok(()),
         }
@@ -96,7 +117,8 @@ impl<'a> Chooser<'a> {
         let mut found: Vec<usize> = Vec::new();
         for (at, candidate) in self.candidates.iter().enumerate() {
             let taken = [self.choice.puzzle, self.choice.solution];
-            let is_free = !taken.contains(&Some(at)) || self.is_chat(at);
+            let is_taken = taken.contains(&Some(at)) || candidate.is_answer_column(self.options);
+            let is_free = !is_taken || self.is_chat(at);
             let repeats = |&other: &usize| {
                 !candidate.grids.is_empty() && self.candidates[other].grids == candidate.grids
             };
@@ -129,14 +151,63 @@ impl<'a> Chooser<'a> {
         solution.or_else(|error| if self.options.ignore_solutions { Ok(None) } else { Err(error) })
     }
 
+    /// The column of what a model wrote. A log often holds the truth too, and grading that would give full marks.
+    fn model_output(&self) -> Result<Option<usize>> {
+        let lacks_grids = |it: &Candidate<'_>| matches!(it.content, Content::Empty | Content::Other);
+        let is_output = |it: &Candidate<'_>| {
+            let has_replies = it.content == Content::Chat && it.has_replies();
+            is_output_name(&it.name) && lacks_grids(it)
+                || it.holds_any_grid() && suggests_output(&it.name)
+                || has_replies && !suggests_puzzle(&it.name) && !suggests_solution(&it.name)
+        };
+        // Some replies of a column may be JSON, which does not make their members another column.
+        let is_outermost_output = |it: &Candidate<'_>| {
+            let column = self.candidates.get(it.path.column).filter(|_| !it.path.members.is_empty());
+            is_output(it) && !column.is_some_and(|column| column.holds_any_grid() && is_output(column))
+        };
+        let is_output_without_grids = |it: &Candidate<'_>| suggests_output(&it.name) && lacks_grids(it);
+        let Some(output) = self.first_match("answer", &[&is_outermost_output, &is_output_without_grids])?
+        else {
+            return Ok(None);
+        };
+        let others = self.free(&|it| it.holds_any_grid() && !it.has_puzzles());
+        if !self.candidates[output].holds_any_grid()
+            && let Some(&other) = others.first()
+        {
+            return Err(Error::invalid(format_args!(
+                "column {} begins with no grid, but {} holds grids; say which to grade with `answer_column`",
+                quoted(&self.candidates[output].name),
+                quoted(&self.candidates[other].name),
+            )));
+        }
+        Ok(Some(output))
+    }
+
+    /// Replies under a name that says nothing must not lose to the truth beside them.
+    fn require_no_other_answers(&self) -> Result<()> {
+        let Some(answer) = self.choice.solution else { return Ok(()) };
+        let holds_replies = |it: &Candidate<'_>| match it.content {
+            _ if suggests_solution(&it.name) || it.path.column == self.candidates[answer].path.column => {
+                false
+            }
+            Content::Prose { has_puzzles } => {
+                !has_puzzles || it.has_answers_too() && !suggests_puzzle(&it.name)
+            }
+            _ => false,
+        };
+        match &self.free(&holds_replies)[..] {
+            [] => Ok(()),
+            others => Err(self.undecided(&[&[answer], others].concat(), "answer")),
+        }
+    }
+
     fn solution_by_name(&self) -> Result<Option<usize>> {
         let answers = self.options.answers;
-        let is_named = |it: &Candidate<'_>| is_solution_name(&it.name) || answers && is_output_name(&it.name);
+        let is_named = |it: &Candidate<'_>| is_solution_name(&it.name);
         let is_prose = |it: &Candidate<'_>| matches!(it.content, Content::Prose { .. } | Content::Chat);
         // Under such a name, a column without a grid is one of solutions that are missing or ruined.
         let lacks_grids = |it: &Candidate<'_>| matches!(it.content, Content::Empty | Content::Other);
         if answers {
-            // A log often holds the reference beside the answers, and grading that would give full marks.
             let may_answer = |it: &Candidate<'_>| self.is_plain(it) || is_prose(it) || lacks_grids(it);
             let named = self.first_match("answer", &[&|it| is_named(it) && may_answer(it)])?;
             if named.is_some() {

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::plain::PlainBatch;
 use super::{Columns, FieldPath, Place, each_member, is_damaged_grid, names, unread_note};
+use crate::error::Error;
 use crate::formats::Keep;
 use crate::formats::grids::alphabet::is_nan;
 use crate::formats::grids::codec::ALL_NAN;
@@ -47,11 +48,20 @@ pub(in crate::formats) struct RowDecoder<'a> {
     solution: Vec<u8>,
     /// A column called `solution` that the first rows lacked.
     late_column: Option<usize>,
+    /// The solution stood among words.
+    is_extracted: bool,
 }
 
 impl<'a> RowDecoder<'a> {
     pub fn new(columns: &'a Columns) -> Self {
-        Self { columns, puzzle: Vec::new(), noted: None, solution: Vec::new(), late_column: None }
+        Self {
+            columns,
+            puzzle: Vec::new(),
+            noted: None,
+            solution: Vec::new(),
+            late_column: None,
+            is_extracted: false,
+        }
     }
 
     /// Ends the records since the last call, and keeps their rows if that is wanted.
@@ -63,7 +73,8 @@ impl<'a> RowDecoder<'a> {
             let (puzzle_columns, solution_columns) =
                 if self.columns.puzzle.is_some() { (puzzle, solution) } else { (solution, 0..0) };
             let declared_columns = self.columns.names.len();
-            SourceRows { puzzle_columns, solution_columns, declared_columns, ..SourceRows::new(rows) }
+            let source = SourceRows::new(rows, &self.columns.decoder.codec.alphabet);
+            SourceRows { puzzle_columns, solution_columns, declared_columns, ..source }
         });
         out.close_runs(source);
     }
@@ -83,6 +94,9 @@ impl<'a> RowDecoder<'a> {
                 out.run_of(shape).push(row.line(), &self.puzzle, is_pair.then_some(&self.solution))
             }
             (Err(fault), _) => out.run_of(self.columns.decoder.codec.shape).push_malformed(row.line(), fault),
+        }
+        if std::mem::take(&mut self.is_extracted) && is_sound {
+            out.mark_last_as_extracted();
         }
         is_sound
     }
@@ -186,7 +200,9 @@ impl<'a> RowDecoder<'a> {
                     {
                         return Ok(Some(self.noted.insert(record?).puzzle.shape()));
                     }
-                    decoder.decode(&value, role, *in_prose, grid).map(Some)
+                    let found = decoder.decode(&value, role, *in_prose, grid)?;
+                    self.is_extracted |= role == Role::Solution && found.is_among_words;
+                    Ok(Some(found.shape))
                 }
             },
             Place::Cells(columns) => {
@@ -243,6 +259,13 @@ impl<'a> RowDecoder<'a> {
     ) {
         let columns = self.columns;
         let is_new = column >= columns.names.len();
+        if is_new && columns.may_grade_the_truth() && names::suggests_output(row.name(column)) {
+            let name = quoted(row.name(column));
+            let fault = format!(
+                "{name} first appears here, and may hold the answers; say which to grade with `answer_column`"
+            );
+            out.error.get_or_insert((row.line(), Error::invalid(fault)));
+        }
         let is_short = match value {
             Value::Text(text) => text.len() < columns.decoder.codec.shape.cell_count(),
             Value::Json(text) => text.len() < columns.decoder.codec.shape.cell_count(),

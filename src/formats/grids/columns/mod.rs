@@ -11,7 +11,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::field::is_unanswered_chat;
-use super::{Codec, FieldDecoder, Layout, Role};
+use super::{Codec, FieldDecoder, Layout, Role, UNREAD_GRIDS};
 use crate::error::{Error, Result};
 use crate::formats::rows::{Rows, Value};
 use crate::formats::{Format, ReadOptions};
@@ -120,6 +120,8 @@ impl Columns {
             _ => columns.take_fields(&candidates, choice)?,
         };
         columns.decoder = FieldDecoder::new(codec, options);
+        // Or the answers would be taken for solutions that turn up late.
+        columns.options.ignore_solutions |= options.answer_column.is_some() && columns.solution.is_none();
         columns.account_for_others(&candidates);
         Ok(columns)
     }
@@ -174,7 +176,9 @@ impl Columns {
         for candidate in candidates.iter().filter(|candidate| !is_read(candidate)) {
             let is_own_column = candidate.path.members.is_empty();
             let is_ignored = self.options.ignore_solutions && names::suggests_solution(&candidate.name);
-            if candidate.holds_any_grid() && candidate.side().is_none_or(|other| other >= side) {
+            if candidate.is_answer_column(&self.options) {
+                self.unread.extend(is_own_column.then_some(candidate.path.column));
+            } else if candidate.holds_any_grid() && candidate.side().is_none_or(|other| other >= side) {
                 self.notes.extend((!is_ignored).then(|| unread_note(&candidate.name)));
                 self.unread.extend(is_own_column.then_some(candidate.path.column));
             } else if self.solution.is_none() && !self.options.ignore_solutions {
@@ -189,9 +193,9 @@ impl Columns {
         let is_at = |place: &Option<Place>, candidate: &Candidate<'_>| matches!(place, Some(Place::Field { path, .. }) if *path == candidate.path);
         let only_puzzles_read =
             candidates.iter().find(|it| is_at(&self.puzzle, it) && !is_at(&self.solution, it));
-        if let Some(both) =
-            only_puzzles_read.filter(|it| !self.options.ignore_solutions && it.has_answers_too())
-        {
+        if let Some(both) = only_puzzles_read.filter(|it| {
+            !self.options.ignore_solutions && !it.is_answer_column(&self.options) && it.has_answers_too()
+        }) {
             self.notes.push(format!(
                 "column {} also holds complete grids, which were not read; `solution_column` chooses them",
                 quoted(&both.name)
@@ -204,6 +208,13 @@ impl Columns {
         let is_named =
             |place: &Place| matches!(place, Place::Field { name, .. } if names::names_a_role(name));
         self.puzzle.iter().chain(&self.solution).any(is_named)
+    }
+
+    /// Whether the answers come from a column that nobody chose, and that is not named like a model's output.
+    fn may_grade_the_truth(&self) -> bool {
+        let is_output =
+            matches!(&self.solution, Some(Place::Field { name, .. }) if names::suggests_output(name));
+        self.options.answers && self.options.solution_column.is_none() && !is_output
     }
 
     /// The solution's place, unless solutions are to be ignored.
@@ -255,10 +266,7 @@ pub(super) fn grids_as_keys() -> Error {
 }
 
 fn unread_note(name: &str) -> String {
-    format!(
-        "column {} holds grids that were not read; `puzzle_column` or `solution_column` chooses it",
-        quoted(name)
-    )
+    format!("column {} {UNREAD_GRIDS}; `puzzle_column` or `solution_column` chooses it", quoted(name))
 }
 
 fn cell_codec(rows: &Rows, columns: Range<usize>, options: &ReadOptions) -> Result<Codec> {

@@ -25,8 +25,18 @@ const PUZZLE_HINTS: &[&str] = &[
 const SOLUTION_HINTS: &[&str] =
     &["solved", "target", "label", "completed", "complete", "truth", "sol", "y", "ideal", "gold", "expected"];
 /// Words for what a model wrote.
-const OUTPUT_HINTS: &[&str] =
-    &["prediction", "pred", "response", "output", "completion", "generation", "reply", "logit"];
+const OUTPUT_HINTS: &[&str] = &[
+    "prediction",
+    "predict",
+    "pred",
+    "resp",
+    "response",
+    "output",
+    "completion",
+    "generation",
+    "reply",
+    "logit",
+];
 
 /// Whether a name is one of `names`, whatever its letter case and with or without a plural s.
 fn is_called(name: &str, names: &[&str]) -> bool {
@@ -56,6 +66,21 @@ pub(in crate::formats) fn is_solution_name(name: &str) -> bool {
 
 pub(in crate::formats) fn is_output_name(name: &str) -> bool {
     is_called(name, OUTPUT_HINTS)
+}
+
+/// Whether a name such as `model_response` may be of what a model wrote. `expected_output` and `response_id` are not.
+pub(in crate::formats) fn suggests_output(name: &str) -> bool {
+    const OF_THE_TRUTH: &[&str] =
+        &["target", "truth", "true", "ideal", "gold", "expected", "reference", "correct"];
+    const ABOUT_A_REPLY: &[&str] = &[
+        "id", "time", "token", "length", "type", "format", "date", "config", "path", "file", "reason",
+        "status",
+    ];
+    let is_a_models =
+        mentions(name, &["model", "llm", "predicted", "generated"]) && mentions(name, SOLUTION_NAMES);
+    (mentions(name, OUTPUT_HINTS) || is_a_models)
+        && !mentions(name, OF_THE_TRUTH)
+        && !mentions(name, ABOUT_A_REPLY)
 }
 
 pub(in crate::formats) fn is_grid_name(name: &str) -> bool {

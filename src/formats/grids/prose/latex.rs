@@ -27,6 +27,17 @@ fn after_group(text: &str) -> &str {
     rest.strip_prefix('}').unwrap_or(rest)
 }
 
+/// What follows a length such as `[2pt]` at the start of `text`.
+fn after_spacing(text: &str) -> &str {
+    let end = text.bytes().take(10).position(|byte| byte == b']').filter(|_| text.starts_with('['));
+    match end {
+        Some(end) if ["pt", "ex", "em", "mm"].iter().any(|unit| text[..end].ends_with(unit)) => {
+            &text[end + 1..]
+        }
+        _ => text,
+    }
+}
+
 pub(super) fn without_commands(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
     // For each open brace, whether it belongs to a style and is left out.
@@ -63,7 +74,7 @@ fn command(text: &str) -> (&'static str, &str, bool) {
     let name = &text[..text.bytes().take_while(u8::is_ascii_alphabetic).count()];
     let after = &text[name.len()..];
     match name {
-        "" if text.starts_with('\\') => ("\n", &text[1..], false),
+        "" if text.starts_with('\\') => ("\n", after_spacing(&text[1..]), false),
         "" if text.starts_with('_') => ("", text, false),
         "" => (" ", text, false),
         "begin" => ("\n", after_group(after_group(after)), false),

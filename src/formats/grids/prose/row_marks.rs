@@ -58,3 +58,24 @@ pub(super) fn with_labelled_rows_apart(text: &str) -> String {
     }
     plain + &text[copied..]
 }
+
+/// Chinese and Japanese put no space around their punctuation.
+pub(super) fn with_ascii_punctuation(text: String) -> String {
+    if text.is_ascii() {
+        text
+    } else {
+        text.replace('：', ": ").replace(['，', '、'], ",").replace('。', " ;")
+    }
+}
+
+/// Puts the items of a list on one line, where indented JSON has each on its own.
+pub(super) fn with_printed_lists_joined(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    for line in text.split_inclusive('\n') {
+        let item = line.trim().strip_suffix(',').map(|item| item.trim_matches('"'));
+        let is_cell = item
+            .is_some_and(|item| (1..=2).contains(&item.len()) && item.bytes().all(|it| it.is_ascii_digit()));
+        plain.push_str(if is_cell { line.trim_end() } else { line });
+    }
+    plain
+}

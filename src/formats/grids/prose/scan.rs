@@ -16,6 +16,10 @@ pub(super) struct Found<'a> {
 }
 
 impl Found<'_> {
+    pub fn has_clue(&self) -> bool {
+        !self.cells.iter().all(|cell| super::is_blank_cell(cell))
+    }
+
     pub fn into_text(self) -> OrFault<String> {
         match self.fault {
             Some(fault) => Err(fault),
@@ -40,9 +44,21 @@ struct Scanner<'a> {
     /// The last rows, if they were too few for a grid. Unless the text ends with them, they are a remark.
     fragment: Option<Found<'a>>,
     words_since_row: bool,
+    /// How many grids had been found at the first line of words. Later ones do not depend on what is above it.
+    found_before_words: Option<usize>,
 }
 
 pub(super) fn grids(text: &str, side: usize) -> Vec<Found<'_>> {
+    scan(text, side).found
+}
+
+/// The last grid in the last lines of a text, unless the lines above them could change it.
+pub(super) fn last_grid_of_tail(tail: &str, side: usize) -> Option<Found<'_>> {
+    let Scanner { mut found, found_before_words, .. } = scan(tail, side);
+    if found.len() > found_before_words? { found.pop() } else { None }
+}
+
+fn scan(text: &str, side: usize) -> Scanner<'_> {
     let framer = Framer::new(side, usize::MAX);
     let mut scanner = Scanner {
         side,
@@ -52,12 +68,13 @@ pub(super) fn grids(text: &str, side: usize) -> Vec<Found<'_>> {
         line_has_row: false,
         fragment: None,
         words_since_row: true,
+        found_before_words: None,
     };
     for line in text.lines() {
         scanner.take_line(line);
     }
     scanner.end_text(text);
-    scanner.found
+    scanner
 }
 
 impl<'a> Scanner<'a> {
@@ -82,6 +99,9 @@ impl<'a> Scanner<'a> {
         // Words after a row are a remark on it.
         if self.after_words && !self.line_has_row {
             self.end_rows();
+            if self.words_since_row {
+                self.found_before_words.get_or_insert(self.found.len());
+            }
         }
     }
 
@@ -251,7 +271,7 @@ impl<'a> Scanner<'a> {
             self.fragment = None;
             if is_enough {
                 self.found.push(grid);
-            } else if !is_listing {
+            } else if !is_listing && grid.has_clue() {
                 self.fragment = Some(grid);
             }
         }

@@ -8,6 +8,7 @@ use crate::formats::grids::appender::Appender;
 use crate::formats::grids::cells::{self, offset_in, resembles_grid, separates};
 use crate::formats::grids::chunks::{Syntax, Window, most_records, take_line};
 use crate::formats::grids::codec::{decode_digits, own_codec};
+use crate::formats::grids::prose;
 use crate::formats::grids::tables::csv::NOT_UTF8;
 use crate::formats::grids::{Codec, Decoded, EMPTY_ANSWER, LineUse, OrFault, SourceRows, markup, notations};
 use crate::formats::rows::{Rows, TextRows, Value};
@@ -99,7 +100,7 @@ impl LineFormat {
             puzzle_columns: 1..2,
             solution_columns: 2..3,
             line_column: Some(4),
-            ..SourceRows::new(Rows::Text(rows))
+            ..SourceRows::new(Rows::Text(rows), &self.classifier.codec.alphabet)
         });
         out.close_runs(source);
     }
@@ -113,7 +114,7 @@ impl LineFormat {
         let not_a_grid = || Err(format!("{} is not a grid", quoted(trim(&line))));
         let in_notation = if is_comment(&line) { None } else { self.find_notation(trim(&line)) };
         let class = if in_notation.is_some() { Class::Cells } else { self.classifier.classify(&line) };
-        let parts = match class {
+        let mut parts = match class {
             Class::Cells => in_notation.unwrap_or_else(|| self.find_parts(&line)),
             Class::Empty if is_blank_grid => self.find_parts(&line),
             Class::Empty if self.options.answers => Err(EMPTY_ANSWER.to_owned()),
@@ -128,6 +129,14 @@ impl LineFormat {
                 None => return LineUse::Comment,
             },
         };
+        let may_be_reply = parts.is_err() || line.contains(['<', '\\']);
+        let in_reply = (self.options.answers && !self.options.strict && may_be_reply)
+            .then(|| self.find_answer(&line))
+            .flatten();
+        let is_extracted = matches!(in_reply, Some(Ok(_)));
+        if let Some(found) = in_reply {
+            parts = found;
+        }
         if self.options.keep != Keep::Grids {
             if written.contains(char::REPLACEMENT_CHARACTER) && parts.is_ok() {
                 out.note(number, NOT_UTF8);
@@ -136,7 +145,8 @@ impl LineFormat {
         }
         match parts {
             Ok(Parts { puzzle, noted_puzzle, solution, .. }) => {
-                let solution = solution.or_else(|| self.paired.then(|| vec![0; puzzle.len()]));
+                let solution =
+                    solution.or_else(|| (self.paired && !is_extracted).then(|| vec![0; puzzle.len()]));
                 let solution = solution.as_deref().filter(|_| !self.options.ignore_solutions);
                 match noted_puzzle {
                     Some(puzzle) => out.push_puzzle(number, &puzzle, solution),
@@ -145,7 +155,26 @@ impl LineFormat {
             }
             Err(fault) => out.run_of(codec.shape).push_malformed(number, fault),
         }
+        if is_extracted {
+            out.mark_last_as_extracted();
+        }
         LineUse::Record
+    }
+
+    /// The answer in a line that is a model's reply. `None` leaves a line of cells alone, or one with no
+    /// trace of an answer, to be judged as any other line.
+    fn find_answer(&self, line: &str) -> Option<OrFault<Parts<'static>>> {
+        if !line.contains(char::is_lowercase) || !line.contains([' ', '<', '\\', ':']) {
+            return None;
+        }
+        let codec = &self.classifier.codec;
+        let Some(found) = prose::answer(line, codec.shape.side()) else {
+            return line
+                .contains(['<', '\\'])
+                .then(|| Err(format!("the text has no {} grid as its answer", codec.shape)));
+        };
+        let mut parts = Parts::default();
+        Some(found.and_then(|cells| codec.decode(&cells, &mut parts.puzzle)).map(|()| parts))
     }
 
     /// The parts of a line whose puzzle is in a notation such as pencil marks.

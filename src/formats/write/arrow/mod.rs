@@ -13,7 +13,7 @@ use arrow_ipc::writer::FileWriter;
 use arrow_schema::{ArrowError, DataType, Field, FieldRef, Metadata, Schema, SchemaRef};
 
 use super::outgoing::{Column, Content, Item};
-use super::{Encoded, FIRST_RECORDS_BYTES, Out, Outgoing, WriteOptions, Writer, add_names, late_column};
+use super::{Encoded, Out, Outgoing, WriteOptions, Writer, add_names, late_column};
 use crate::error::{Error, Result};
 use crate::formats::Format;
 use crate::formats::rows::{Datum, Rows, Value};
@@ -266,7 +266,7 @@ impl Writer for TableWriter<'_> {
             self.group_bytes += encoded.table.bytes + 100 * encoded.table.names.len();
             self.group.push(encoded.table.clone());
         }
-        if self.group_bytes >= FIRST_RECORDS_BYTES { self.write_group() } else { Ok(()) }
+        if self.group_bytes >= self.options.group_bytes { self.write_group() } else { Ok(()) }
     }
 
     fn finish(mut self: Box<Self>) -> Result<()> {

@@ -1,0 +1,58 @@
+"""A model's replies, one at a time or as a trainer hands them over."""
+
+from collections.abc import Mapping
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native
+from ._grids import Rules, as_numbers, gather, plain, rule_text
+
+_PUZZLE_COLUMNS = ("puzzle", "quiz", "quizzes", "sudoku", "question", "prompts")
+
+
+def _reply(completion: Any) -> Any:
+    """A lone message becomes a chat, and a message without a role is the assistant's."""
+    messages = [completion] if isinstance(completion, Mapping) else completion
+    if isinstance(messages, list | tuple) and all(isinstance(message, Mapping) for message in messages):
+        return [dict(each) if "from" in each else {"role": "assistant", **each} for each in messages]
+    return completion
+
+
+def extract(text: Any, size: int | None = None) -> list[list[int]] | None:
+    """The answer in a text or in chat messages as rows, with 0 for a blank, or None.
+
+    It is the last grid in the last `<answer>` or `\\boxed{}` or, with neither, after any `</think>`.
+    If that grid is damaged, no earlier one takes its place.
+    """
+    return _native.extract(_reply(text), size)
+
+
+def reward(
+    puzzles: Any = None,
+    completions: Any = None,
+    metric: Literal["solved", "cells"] = "solved",
+    *,
+    rules: Rules = None,
+    **columns: Any,
+) -> NDArray[np.float64]:
+    """1 for each completion that solves its puzzle, else 0 or, with "cells", the share of right blanks.
+
+    A completion is a text or chat messages, read as by `extract`, and none can raise. A puzzle is a grid,
+    or a prompt that holds one; a single text serves all completions. One that cannot be read raises
+    `ValueError`. A trainer may pass its dataset's `columns`: the puzzles are then taken from `puzzle`,
+    `quiz`, `sudoku`, `question` or `prompts`, and the others are ignored.
+    """
+    if puzzles is None:
+        puzzles = next((columns[name] for name in _PUZZLE_COLUMNS if columns.get(name) is not None), None)
+    if puzzles is None or completions is None:
+        raise TypeError("reward needs the puzzles, or prompts that hold them, and the completions")
+    replies = [completions] if isinstance(completions, str) else plain(completions)
+    replies = [reply if type(reply) is str else _reply(reply) for reply in replies]
+    if isinstance(puzzles, str):
+        puzzles = [puzzles] * len(replies)
+    elif as_numbers(puzzles) is not None:
+        grids = gather(puzzles)
+        puzzles = _native.lines(grids.boxes, grids.puzzles)
+    return _native.reward(list(plain(puzzles)), replies, metric, rule_text(rules))

@@ -1,0 +1,53 @@
+use std::ffi::OsString;
+
+use super::args::{ReadArgs, SolutionArgs, ThreadArgs, WriteArgs};
+use super::console::Console;
+use super::output::Output;
+use super::{Passed, inputs, rewriting};
+use crate::cancel::Cancel;
+use crate::error::Result;
+use crate::formats::{Keep, ReadOptions};
+use crate::jobs::Observer;
+use crate::jobs::augment::AugmentJob;
+use crate::random::random_seed;
+
+#[derive(clap::Args)]
+#[command(mut_arg("to", |to| to.help(rewriting::TO_HELP)))]
+pub(super) struct Args {
+    #[arg(value_name = "INPUT", help = inputs::HELP)]
+    inputs: Vec<OsString>,
+    /// How many copies follow each record
+    #[arg(long, value_name = "K")]
+    copies: u32,
+    /// One seed gives one output [default: a random one, which is noted]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    #[command(flatten)]
+    write: WriteArgs,
+    #[command(flatten)]
+    read: ReadArgs,
+    #[command(flatten)]
+    claims: SolutionArgs,
+    #[command(flatten)]
+    threads: ThreadArgs,
+}
+
+pub(super) fn run(args: Args) -> Result<Passed> {
+    let cancel = Cancel::default();
+    let engine = args.threads.builder().build()?;
+    let options = ReadOptions { keep: Keep::Everything, ..args.read.options(engine.level) };
+    let mut reader = inputs::reader("augment", &args.inputs, args.claims.solutions.as_ref(), options)?;
+    let mut out = Output::open(args.write.output.as_deref(), &[&reader])?;
+    let writing = rewriting::options(&args.write, &mut reader, &engine)?;
+    let console = Console::new(reader.total_bytes(), "record").without_bar_if(out.is_terminal);
+    let job = AugmentJob { copies: args.copies, seed: args.seed.unwrap_or_else(random_seed) };
+    let summary = job.run(reader, engine.call(&cancel), &console, out.writer(writing)?)?;
+    out.finish()?;
+
+    if args.seed.is_none() {
+        console.note(&format!("--seed {} makes these copies again", job.seed));
+    }
+    let details = Vec::from_iter(rewriting::malformed_detail(summary.malformed));
+    rewriting::report(&console, &summary.reads, summary.originals * job.factor(), writing, &details);
+    Ok(summary.malformed == 0)
+}

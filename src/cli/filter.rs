@@ -1,0 +1,103 @@
+use std::ffi::OsString;
+
+use super::args::{AddArgs, EngineArgs, ReadArgs, RuleArgs, SolutionArgs, WriteArgs, one_of};
+use super::console::Console;
+use super::output::Output;
+use super::{Passed, inputs, rewriting};
+use crate::bounds::Bounds;
+use crate::cancel::Cancel;
+use crate::check::Expect;
+use crate::error::Result;
+use crate::formats::{Keep, ReadOptions};
+use crate::jobs::Observer;
+use crate::jobs::facts::Field;
+use crate::jobs::filter::{FilterJob, Reason};
+use crate::logic::{Difficulty, Rating};
+use crate::parallel::Strategy;
+use crate::random::random_seed;
+use crate::words::{grouped, list};
+
+#[derive(clap::Args)]
+#[command(mut_arg("to", |to| to.help(rewriting::TO_HELP)))]
+pub(super) struct Args {
+    #[arg(value_name = "INPUT", help = inputs::HELP)]
+    inputs: Vec<OsString>,
+    /// Keep the records that pass this level of check
+    #[arg(long, value_name = "LEVEL", value_parser = one_of!(Expect))]
+    expect: Option<Expect>,
+    /// Keep those with so many clues, such as 17, 22..30 or ..25
+    #[arg(long, value_name = "A..B", value_parser = str::parse::<Bounds<usize>>)]
+    clues: Option<Bounds<usize>>,
+    /// Keep those of any of these levels
+    #[arg(long, value_name = "LEVEL,…", value_delimiter = ',', value_parser = one_of!(Difficulty))]
+    difficulty: Vec<Difficulty>,
+    /// Keep those with a rating in this range, such as 7.0..7.5
+    #[arg(long, value_name = "A..B", value_parser = str::parse::<Bounds<Rating>>)]
+    rating: Option<Bounds<Rating>>,
+    /// Keep this many of the rest, chosen at random, in their order
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    sample: Option<u64>,
+    /// One seed gives one sample [default: a random one, which is noted]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    #[command(flatten)]
+    added: AddArgs,
+    #[command(flatten)]
+    rules: RuleArgs,
+    #[command(flatten)]
+    write: WriteArgs,
+    #[command(flatten)]
+    read: ReadArgs,
+    #[command(flatten)]
+    claims: SolutionArgs,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+pub(super) fn run(args: Args) -> Result<Passed> {
+    let cancel = Cancel::default();
+    let engine = args.engine.engine(Strategy::Auto)?;
+    let options =
+        ReadOptions { keep: Keep::Everything, ..args.rules.add_to(args.read.options(engine.level))? };
+    let mut reader = inputs::reader("filter", &args.inputs, args.claims.solutions.as_ref(), options)?;
+    let mut out = Output::open(args.write.output.as_deref(), &[&reader])?;
+    let mut writing = rewriting::options(&args.write, &mut reader, &engine)?;
+    writing.format = args.added.format(writing.format, &args.write)?;
+    let seed = args.seed.unwrap_or_else(random_seed);
+    let job = FilterJob {
+        expect: args.expect,
+        clues: args.clues,
+        difficulties: args.difficulty,
+        rating: args.rating,
+        sample: args.sample.map(|size| (usize::try_from(size).unwrap_or(usize::MAX), seed)),
+        added: args.added.add,
+    };
+    let rates = job.rating.is_some() || job.added.contains(&Field::Rating);
+    let console =
+        Console::new(reader.total_bytes().filter(|_| !rates), "record").without_bar_if(out.is_terminal);
+    let summary = job.run(reader, engine.call(&cancel), &console, out.writer(writing)?)?;
+    out.finish()?;
+
+    if args.sample.is_some_and(|size| summary.written < size) {
+        console.note("there are fewer records than --sample asks for, so all are written");
+    } else if args.sample.is_some() && args.seed.is_none() {
+        console.note(&format!("--seed {seed} gives this sample again"));
+    }
+    let reasons = summary.left_out.iter().filter(|(_, count)| **count > 0);
+    let left_out =
+        list(reasons.map(|(&reason, &count)| format!("{} {}", grouped(count), words_for(reason))), "and");
+    let details = Vec::from_iter((!left_out.is_empty()).then(|| format!("left out {left_out}")));
+    rewriting::report(&console, &summary.reads, summary.written, writing, &details);
+    Ok(true)
+}
+
+fn words_for(reason: Reason) -> &'static str {
+    match reason {
+        Reason::Malformed => "as malformed",
+        Reason::Clues => "by --clues",
+        Reason::Expect => "by --expect",
+        Reason::Difficulty => "by --difficulty",
+        Reason::Rating => "by --rating",
+        Reason::Sample => "by --sample",
+    }
+}

@@ -1,0 +1,113 @@
+//! `score` on logs of replies.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+const SMALL: [(&str, &str); 2] =
+    [("12343412214343..", "1234341221434321"), ("..34341221434321", "1234341221434321")];
+
+fn jsonl(objects: impl IntoIterator<Item = Value>) -> String {
+    objects.into_iter().map(|object| format!("{object}\n")).collect()
+}
+
+#[test]
+fn the_reply_is_graded_and_never_the_truth_beside_it() {
+    let folder = Folder::new();
+    let wrong = SOLUTION.replacen("812", "821", 1);
+    let replies =
+        [format!("<answer>{SOLUTION}</answer>"), format!("{SOLUTION} or {wrong}"), "No.".to_owned()];
+    let log = |column: &str| {
+        jsonl(
+            replies
+                .iter()
+                .map(|reply| json!({"prompt": format!("Solve {PUZZLE}"), "answer": SOLUTION, column: reply})),
+        )
+    };
+    folder.write("log.jsonl", log("completion")).write("truth.txt", lines(&[PUZZLE; 3]));
+    for run in [
+        folder.run("score truth.txt log.jsonl --json --all"),
+        folder.pipe("score - --json --all", log("completion")),
+    ] {
+        assert_eq!(run.statuses(), ["valid", "conflict", "malformed"]);
+        assert_eq!(
+            [&run.summary()["answer_column"], &run.summary()["extracted"]],
+            [&json!("completion"), &json!(2)]
+        );
+    }
+    folder.pipe("score truth.txt -", log("text")).assert_refused("--answer-column");
+    let refusals = jsonl([json!({"puzzle": PUZZLE, "answer": SOLUTION, "model_output": "No."})]);
+    folder.pipe("score -", refusals).assert_refused("--answer-column");
+    folder.run("score truth.txt").assert_refused("no answers");
+    let plain = json!({"puzzle": PUZZLE, "answer": SOLUTION});
+    let late = jsonl(
+        std::iter::repeat_n(plain, 60)
+            .chain([json!({"puzzle": PUZZLE, "answer": SOLUTION, "output": wrong})]),
+    );
+    folder.pipe("score -", late).assert_refused("-:61");
+    let one_a_line =
+        folder.pipe("score truth.txt - --json --all", lines(&replies.each_ref().map(String::as_str)));
+    assert_eq!(one_a_line.statuses(), ["valid", "conflict", "malformed"]);
+}
+
+#[test]
+fn answers_pair_by_id_and_give_pass_at_k() {
+    let folder = Folder::new();
+    folder.write(
+        "truth.csv",
+        format!("id,puzzle,status\n1,{},x\n2,{},y\n3,{},y\n", SMALL[0].0, SMALL[1].0, SMALL[1].0),
+    );
+    let reply = |id: u8, is_right: bool| json!({"id": id, "output": if is_right { SMALL[0].1 } else { "1111111111111111" }});
+    let replies = [reply(2, false), reply(1, true), reply(2, false), reply(1, false)];
+    folder.write("runs.jsonl", jsonl(replies.clone()));
+    let summary = folder
+        .run("score truth.csv runs.jsonl --on id --pass-at 1,2 --by status --json -o out.csv")
+        .summary();
+    assert_eq!(
+        [&summary["records"], &summary["solved"], &summary["missing"], &summary["conflict"]],
+        [5, 1, 1, 3]
+    );
+    assert_eq!(summary["pass_at"], json!({"1": 0.5 / 3.0, "2": 1.0 / 3.0}));
+    let first_group = &summary["by"]["status"][0];
+    assert_eq!([&first_group["value"], &first_group["pass_at"]["2"]], [&json!("x"), &json!(1.0)]);
+    let table = folder.read("out.csv");
+    assert!(
+        table.starts_with(
+            "id,status_input,exact,solved,status\n2,y,false,false,conflict\n1,x,true,true,valid\n"
+        )
+    );
+    assert!(table.ends_with("3,y,false,false,missing\n"));
+
+    folder.run("score truth.csv runs.jsonl --on id --pass-at 3").assert_refused("'1' has 2 answers");
+    folder.run("score truth.csv runs.jsonl --on name").assert_refused("no column 'name'");
+    folder.run("score truth.csv runs.jsonl --on id --by model").assert_refused("'model' is no column");
+    folder.pipe("score truth.csv - --on id", jsonl([reply(9, true)])).assert_refused("-:1");
+    assert!(folder.pipe("score truth.csv -", jsonl(replies[..3].to_vec())).err.contains("--on id"));
+}
+
+#[test]
+fn a_log_that_repeats_its_puzzles_gives_pass_at_k_alone() {
+    let folder = Folder::new();
+    let row = |id: usize, reply: &str| json!({"id": id, "puzzle": SMALL[id].0, "response": reply});
+    let log = jsonl([row(0, SMALL[0].1), row(1, "no"), row(0, "no"), row(1, "no")]);
+    assert_eq!(folder.pipe("score - --on id --pass-at 2 --json", log).summary()["pass_at"]["2"], 0.5);
+    let run = folder.pipe("score -", jsonl([row(0, "no")]));
+    assert!(run.status == 0 && run.err.contains("no answer could be read"), "{}", run.err);
+}
+
+#[test]
+fn a_template_is_no_puzzle_and_indented_json_is_an_answer() {
+    let prompt = format!("Solve {}\nUse this format:\n{}", SMALL[0].0, "_ _ _ _\n".repeat(4));
+    let rows = |grid: &str| {
+        grid.bytes()
+            .map(|cell| cell - b'0')
+            .collect::<Vec<_>>()
+            .chunks(4)
+            .map(<[u8]>::to_vec)
+            .collect::<Vec<_>>()
+    };
+    let reply =
+        |grid: &str| json!({"prompt": prompt, "response": format!("答案：\n{:#}", json!(rows(grid)))});
+    let run = Folder::new().pipe("score - --json --all", jsonl([SMALL[0].1, "4321214334121234"].map(reply)));
+    assert_eq!(run.statuses(), ["valid", "mismatch"], "{}", run.err);
+}
