@@ -5,8 +5,11 @@
 /** @typedef {import("./grid.js").UnitKind} UnitKind */
 /** @typedef {{unit: UnitKind, index: number, digit: number, cells: Cell[]}} Conflict */
 /** @typedef {{unit: UnitKind, index: number, ok: boolean, blanks: number}} UnitReport */
-/** @typedef {{status: string, part?: string, message?: string, conflicts?: Conflict[], cells?: Cell[]}} Verdict */
-/** @typedef {Verdict & {units: UnitReport[], grid: Rows, box: string}} Checked */
+/** @typedef {{rule: string, cells: Cell[], message: string}} Violation */
+/** @typedef {{rule: string, cells: Cell[], numbers: number[]}} Constraint */
+/** @typedef {{names: string[], regions?: Cell[][], constraints: Constraint[], candidates?: number[][]}} Variant */
+/** @typedef {{status: string, part?: string, message?: string, conflicts?: Conflict[], violations?: Violation[], cells?: Cell[]}} Verdict */
+/** @typedef {Verdict & {units: UnitReport[], grid: Rows, box: string, variant?: Variant, notes?: string[]}} Checked */
 /** @typedef {{technique: string, cell: Cell, digit: number, text: string}} Step */
 
 /** How often a request is sent again while the service is overloaded. */
@@ -51,14 +54,14 @@ async function ask(path, request, signal) {
 }
 
 /**
- * @param {{grid: Rows | string, expect?: string, strategy?: "workers" | "sequential"}} request
+ * @param {{grid: Rows | string, solution?: Rows, expect?: string, strategy?: "workers" | "sequential"}} request
  * @param {AbortSignal} [signal]
  * @returns {Promise<Checked>}
  */
 export const check = (request, signal) => ask("/v1/check", request, signal);
 
 /**
- * @param {{grid: Rows, unique?: boolean}} request
+ * @param {{grid: Rows | string, unique?: boolean}} request
  * @param {AbortSignal} [signal]
  * @returns {Promise<Verdict & {solution?: Rows}>}
  */

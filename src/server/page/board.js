@@ -10,17 +10,23 @@ import { CLASSIC, unitsOf } from "./grid.js";
  * @property {number[]} [clues] where given, the other digits are drawn as entries
  * @property {number[]} [marks] pencil marks: bit d - 1 stands for digit d
  * @property {Set<number>} [wrong]
+ * @property {string} [fault] what a wrong cell is called, if not "repeated"
  * @property {boolean} [flagBlanks]
  */
 
 const DIGITS = [1, 2, 3, 4, 5, 6, 7, 8, 9];
+/** On a side above 9, two keys this close in time make one number. */
+const SECOND_KEY_MS = 1000;
 
 /**
  * Fills `root` with the empty cells of a shape, and returns them.
  * @param {HTMLElement} root
  * @param {Shape} shape
  */
-function layOut(root, { side, boxRows, boxColumns }) {
+function layOut(root, shape) {
+  const { side } = shape;
+  const boxAt = (/** @type {number} */ r, /** @type {number} */ c) =>
+    unitsOf(shape, r * side + c).box;
   root.classList.add("board");
   root.style.setProperty("--side", String(side));
   root.replaceChildren();
@@ -30,8 +36,8 @@ function layOut(root, { side, boxRows, boxColumns }) {
     row.role = "row";
     for (let c = 0; c < side; c++) {
       const cell = row.appendChild(make("div", "cell"));
-      cell.classList.toggle("box-top", r > 0 && r % boxRows === 0);
-      cell.classList.toggle("box-left", c > 0 && c % boxColumns === 0);
+      cell.classList.toggle("box-top", r > 0 && boxAt(r, c) !== boxAt(r - 1, c));
+      cell.classList.toggle("box-left", c > 0 && boxAt(r, c) !== boxAt(r, c - 1));
       cells.push(cell);
     }
   }
@@ -60,7 +66,7 @@ function paint(element, view, cell) {
   const words = [
     digit || "empty",
     clue && "clue",
-    wrong && "repeated",
+    wrong && (view.fault ?? "repeated"),
     marks.length && `marks ${marks.join(" ")}`,
   ];
   return words.filter(Boolean).join(", ");
@@ -90,6 +96,8 @@ export class Board {
   /** @type {number[]} */
   #digits = [];
   #selected = 0;
+  /** @type {{cell: number, digit: number, time: number} | undefined} */
+  #firstKey;
 
   /**
    * @param {HTMLElement} root
@@ -118,8 +126,7 @@ export class Board {
    * @param {Shape} [shape]
    */
   show(view, shape = CLASSIC) {
-    if (shape.side !== this.#shape.side || shape.boxRows !== this.#shape.boxRows)
-      this.#build(shape);
+    if (JSON.stringify(shape) !== JSON.stringify(this.#shape)) this.#build(shape);
     this.#digits = view.cells;
     this.#elements.forEach((element, cell) => {
       const { row, column } = unitsOf(shape, cell);
@@ -153,14 +160,11 @@ export class Board {
   }
 
   /**
-   * Lights up one unit's cells, or none.
-   * @param {import("./api.js").UnitReport} [report]
+   * Lights up some cells, or none.
+   * @param {(cell: number) => boolean} [isLit]
    */
-  light(report) {
-    this.#elements.forEach((element, cell) => {
-      const lit = report !== undefined && unitsOf(this.#shape, cell)[report.unit] === report.index;
-      element.classList.toggle("lit", lit);
-    });
+  light(isLit = () => false) {
+    this.#elements.forEach((element, cell) => element.classList.toggle("lit", isLit(cell)));
   }
 
   /** @param {Shape} shape */
@@ -172,6 +176,19 @@ export class Board {
       element.role = "gridcell";
       element.addEventListener("focus", () => this.select(cell));
     });
+  }
+
+  /**
+   * @param {number} digit
+   * @param {number} time
+   */
+  #type(digit, time) {
+    const [cell, first] = [this.#selected, this.#firstKey];
+    const joined =
+      first?.cell === cell && time - first.time < SECOND_KEY_MS ? 10 * first.digit + digit : 0;
+    const isSecond = joined > 9 && joined <= this.#shape.side;
+    this.#firstKey = isSecond ? undefined : { cell, digit, time };
+    this.#write(cell, isSecond ? joined : digit);
   }
 
   /** @param {KeyboardEvent} event */
@@ -190,7 +207,7 @@ export class Board {
       End: at - column + side - 1,
     };
     if (event.key in moves) this.select(moves[event.key]);
-    else if (/^\d$/.test(event.key)) this.#write(at, Number(event.key));
+    else if (/^\d$/.test(event.key)) this.#type(Number(event.key), event.timeStamp);
     else if (["Backspace", "Delete", "."].includes(event.key)) this.#write(at, 0);
     else return;
     event.preventDefault();

@@ -1,1 +1,1 @@
-page_files!["index.html", "style.css", "icon.svg", "api.js", "board.js", "check.js", "dom.js", "files.js", "game.js", "grid.js", "main.js", "play.js", "report.js", "storage.js", "tabs.js", "words.js"]
+page_files!["index.html", "style.css", "icon.svg", "api.js", "board.js", "check.js", "dom.js", "drawing.js", "files.js", "game.js", "grid.js", "main.js", "play.js", "report.js", "shapes.js", "storage.js", "tabs.js", "variant.js", "words.js"]

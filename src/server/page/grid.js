@@ -1,6 +1,12 @@
 // The geometry of a grid: which cells make up which unit. The rules live in the service.
 
-/** @typedef {{side: number, boxRows: number, boxColumns: number}} Shape */
+/**
+ * @typedef {object} Shape
+ * @property {number} side
+ * @property {number} boxRows
+ * @property {number} boxColumns
+ * @property {number[]} [regionOf] where regions replace the boxes: each cell's, from 1, or 0 for none
+ */
 /** @typedef {"row" | "column" | "box"} UnitKind */
 
 /** @type {Shape} */
@@ -11,11 +17,17 @@ export const LARGEST_DRAWN = 25;
 
 /**
  * @param {string} box such as "2x3"
+ * @param {import("./api.js").Cell[][]} [regions]
  * @returns {Shape}
  */
-export function shapeOf(box) {
+export function shapeOf(box, regions) {
   const [boxRows, boxColumns] = box.split("x").map(Number);
-  return { side: boxRows * boxColumns, boxRows, boxColumns };
+  const side = boxRows * boxColumns;
+  if (!regions) return { side, boxRows, boxColumns };
+  const regionOf = Array(side * side).fill(0);
+  for (const [index, region] of regions.entries())
+    for (const cell of region) regionOf[indexOf(cell, side)] = index + 1;
+  return { side, boxRows, boxColumns, regionOf };
 }
 
 /**
@@ -24,11 +36,11 @@ export function shapeOf(box) {
  * @param {number} cell
  * @returns {Record<UnitKind, number>}
  */
-export function unitsOf({ side, boxRows, boxColumns }, cell) {
+export function unitsOf({ side, boxRows, boxColumns, regionOf }, cell) {
   const row = Math.floor(cell / side);
   const column = cell % side;
   const box = Math.floor(row / boxRows) * boxRows + Math.floor(column / boxColumns);
-  return { row: row + 1, column: column + 1, box: box + 1 };
+  return { row: row + 1, column: column + 1, box: regionOf?.[cell] ?? box + 1 };
 }
 
 /**
@@ -45,8 +57,8 @@ export function indexOf([row, column], side) {
  * @param {import("./api.js").Verdict} verdict
  * @param {number} side
  */
-export function blamed({ conflicts = [], cells = [] }, side) {
-  const all = [...cells, ...conflicts.flatMap((conflict) => conflict.cells)];
+export function blamed({ conflicts = [], violations = [], cells = [] }, side) {
+  const all = [...cells, ...[...conflicts, ...violations].flatMap((fault) => fault.cells)];
   return new Set(all.map((cell) => indexOf(cell, side)));
 }
 

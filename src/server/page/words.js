@@ -22,6 +22,11 @@ export function capital(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
+/** @param {string} text */
+export function sentence(text) {
+  return capital(text.endsWith(".") ? text : `${text}.`);
+}
+
 /** @param {number} seconds */
 export function clock(seconds) {
   const two = (/** @type {number} */ part) => String(part % 60).padStart(2, "0");
@@ -31,10 +36,15 @@ export function clock(seconds) {
 }
 
 /**
- * Why a grid failed, naming at most three of its repeats.
+ * Why a grid failed, naming at most three of its repeats, or else the first other broken rule.
  * @param {import("./api.js").Verdict} verdict
  */
-export function reason({ status, message, conflicts = [] }) {
+export function reason({ status, message, conflicts = [], violations = [] }) {
+  if (conflicts.length === 0 && violations.length > 0) {
+    const more =
+      violations.length > 1 ? ` ${count(violations.length - 1, "more broken rule")}.` : "";
+    return sentence(violations[0].message) + more;
+  }
   if (conflicts.length === 0) return capital(message ?? MEANINGS[status] ?? status);
   const named = conflicts
     .slice(0, 3)
