@@ -68,7 +68,7 @@ pub use generate::{Generator, Symmetry};
 #[cfg(feature = "files")]
 pub use jobs::{AuditSummary, CheckedRecord, Dataset, Finding, Original, Record, Score, Summary};
 pub use logic::{Difficulty, Rating, Ratings, Step, Technique};
-pub use model::{Batch, Cell, Grid, Rule, Rules, Shape, Unit, UnitKind};
+pub use model::{Batch, Cell, Constraint, Grid, Rule, Rules, RulesBuilder, Shape, Unit, UnitKind};
 pub use parallel::{Strategy, WorkerPool};
 pub use simd::Simd;
 

@@ -1,5 +1,6 @@
 """From arrays, lists and columns to flat bytes."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from math import isqrt
@@ -60,6 +61,10 @@ def _spelled(item: Any) -> Any:
     return item if is_cell or isinstance(item, str) else f"<{item}>"
 
 
+def is_fpuzzles(value: Any) -> bool:
+    return isinstance(value, dict) and "size" in value and "grid" in value
+
+
 def text_of(grid: Any) -> str | None:
     """One grid as text for the library's readers, or None if it can be no grid."""
     grid = plain(grid)
@@ -67,6 +72,8 @@ def text_of(grid: Any) -> str | None:
         return grid.decode(errors="replace")
     if isinstance(grid, str):
         return grid if grid.isascii() else grid.encode(errors="replace").decode()
+    if is_fpuzzles(grid):
+        return json.dumps(grid)
     return repr(_spelled(grid)) if isinstance(grid, list | tuple) else None
 
 

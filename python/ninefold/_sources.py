@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 from . import _native
-from ._grids import Boxes, Grids, as_numbers, gather, items_of, plain, refuse_integers, text_of
+from ._grids import Boxes, Grids, as_numbers, gather, is_fpuzzles, items_of, plain, refuse_integers, text_of
 
 FilePath: TypeAlias = str | os.PathLike[str]
 #: One value, a pair whose ends both count and may be None, or "A..B".
@@ -130,7 +130,11 @@ def source_of(data: Any, reading: Reading) -> Source:
         return [data]
     if _is_path_list(data):
         return list(data)
-    if isinstance(data, list) and data and all(isinstance(row, dict) for row in data):
+    if (
+        isinstance(data, list)
+        and data
+        and all(isinstance(row, dict) and not is_fpuzzles(row) for row in data)
+    ):
         names = dict.fromkeys(name for row in data for name in row)
         return Table([(str(name), [row.get(name) for row in data]) for name in names])
     if hasattr(data, "columns") and (

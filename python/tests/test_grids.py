@@ -134,3 +134,14 @@ def test_ratings_and_steps():
     assert len(placed) == (made.puzzles[0] == 0).sum() and max(step.rating for step in steps) > 6
     with pytest.raises(ValueError, match="9×9"):
         ninefold.rate(["1234341221434321"])
+
+
+def test_a_variant_keeps_its_rules(tmp_path):
+    cage = ".Shape~4x4.Cage~3~R1C1~R1C2"
+    grids = ["1234341221434321", "3412123421434321"]
+    assert ninefold.check(cage, solution=grids[1]).violations[0].rule == "killer"
+    assert ninefold.check_many([cage] * 2, grids).status.tolist() == ["valid", "conflict"]
+    assert ninefold.reward(cage, grids).tolist() == [1, 0]
+    assert ninefold.solve_many([".Shape~5x5.Cage~3~R1C1~R1C2"]).solutions[0, 0, :2].sum() == 3
+    (tmp_path / "a.txt").write_text(cage)
+    assert ninefold.read(tmp_path / "a.txt").texts == {0: cage}

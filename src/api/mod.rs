@@ -1,6 +1,7 @@
 //! The requests and replies for one grid, which HTTP and Python share. The OpenAPI document is derived from them.
 
 mod fields;
+mod puzzle;
 mod replies;
 mod requests;
 

@@ -5,9 +5,10 @@ use utoipa::ToSchema;
 use utoipa::openapi::schema::Object;
 
 use super::fields::{Named, names_in_query, seed_schema};
+use super::puzzle::VariantJson;
 use crate::check::{Status, Verdict};
 use crate::engine::Solved;
-use crate::formats::Entry;
+use crate::formats::{DRAWINGS_NOTE, Entry};
 use crate::jobs::json::{RecordJson, pair, rows};
 use crate::logic::{Difficulty, Rating, Step, Technique};
 use crate::model::{Grid, Shape};
@@ -36,6 +37,11 @@ pub(crate) struct CheckReply<'a> {
     #[schema(value_type = Vec<Vec<u32>>)]
     pub grid: Vec<&'a [u8]>,
     pub r#box: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub variant: Option<VariantJson>,
+    /// What a user should know, such as drawings that were not checked.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<&'static str>,
 }
 
 impl<'a> CheckReply<'a> {
@@ -46,7 +52,14 @@ impl<'a> CheckReply<'a> {
         if with_units {
             record = record.with_units(entry.puzzle.view().rules, grid, verdict);
         }
-        Self { record, grid: rows(shape, grid), r#box: shape.box_name() }
+        let notes = Vec::from_iter(entry.has_drawings().then_some(DRAWINGS_NOTE));
+        Self {
+            record,
+            grid: rows(shape, grid),
+            r#box: shape.box_name(),
+            variant: VariantJson::of(&entry.puzzle),
+            notes,
+        }
     }
 }
 
@@ -58,12 +71,18 @@ pub(crate) struct SolveReply {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Vec<Vec<u32>>>)]
     pub solution: Option<Vec<Vec<u8>>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    notes: Vec<&'static str>,
 }
 
 impl SolveReply {
-    pub(super) fn of(solved: &Solved) -> Self {
+    pub(super) fn of(solved: &Solved, entry: &Entry) -> Self {
         let solution = solved.solution().map(|grid| owned_rows(grid.shape(), grid.cells()));
-        Self { status: Named(solved.status()), solution }
+        Self {
+            status: Named(solved.status()),
+            solution,
+            notes: Vec::from_iter(entry.has_drawings().then_some(DRAWINGS_NOTE)),
+        }
     }
 }
 

@@ -14,11 +14,11 @@ use crate::error::{Error, Result};
 use crate::formats::Entry;
 use crate::generate::{Generator, Symmetry};
 use crate::logic::Difficulty;
-use crate::model::{Rules, Shape};
+use crate::model::{Grid, Rules, Shape};
 use crate::words::named_enum;
 
 named_enum! {
-    /// The strategies that start no thread for a request.
+    /// The strategies that start no thread for a classic grid.
     pub(crate) enum ServiceStrategy {
         Workers = "workers",
         Sequential = "sequential",
@@ -72,7 +72,7 @@ impl CheckRequest {
             Some(text) => Some(text.quick_classic()?),
             None => None,
         };
-        Some(Entry { puzzle: self.grid.quick_classic()?, solution })
+        Some(Entry::new(self.grid.quick_classic()?, solution))
     }
 
     pub fn entry(&self) -> Result<Entry> {
@@ -81,10 +81,14 @@ impl CheckRequest {
             let given = text
                 .read(Some(entry.puzzle.shape()), &RuleList::default())
                 .map_err(|error| error.about("solution"))?;
-            if given.solution.is_some() || entry.solution.is_some() {
+            if given.spelling.is_some() {
+                return Err(Error::invalid("solution: it must be a grid, and this is a puzzle with rules"));
+            }
+            // A variant's own solution gives way.
+            if given.solution.is_some() || entry.solution.is_some() && entry.spelling.is_none() {
                 return Err(Error::invalid("there is more than one solution in the request"));
             }
-            entry.solution = Some(given.puzzle);
+            entry.solution = Some(Grid::trusted(entry.puzzle.shape(), given.puzzle.cells()));
         }
         Ok(entry)
     }
@@ -110,7 +114,7 @@ impl SolveRequest {
     }
 
     pub fn answer(&self, call: Call<'_>, entry: &Entry) -> Result<SolveReply> {
-        Ok(SolveReply::of(&call.solve_one(&entry.puzzle, self.unique == Some(true))?))
+        Ok(SolveReply::of(&call.solve_one(&entry.puzzle, self.unique == Some(true))?, entry))
     }
 }
 

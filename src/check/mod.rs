@@ -1,6 +1,7 @@
 //! Checking grids against their rules: one house, one grid explained, a batch at SIMD speed.
 
 mod conflict;
+mod constraints;
 mod house;
 mod report;
 mod status;
@@ -13,6 +14,7 @@ mod verdict;
 mod violation;
 
 pub use conflict::Conflict;
+pub(crate) use constraints::is_broken;
 pub(crate) use house::{Flags, check_house};
 pub(crate) use report::{Breach, Report};
 pub use status::{Expect, Part, Status};
@@ -41,7 +43,7 @@ pub(crate) fn has_no_repeat(rules: &Rules, grid: &[u8]) -> bool {
 
 /// Whether the digits of one grid break no constraint.
 pub(crate) fn keeps_constraints(rules: &Rules, grid: &[u8]) -> bool {
-    !rules.constraints().iter().any(|constraint| violation::is_broken(constraint, grid))
+    !rules.constraints().any(|placed| is_broken(rules, placed, grid))
 }
 
 /// For each puzzle, whether its claimed solution has every clue, and no digit outside its pencil marks.

@@ -54,7 +54,7 @@ impl Report {
 
     /// Completes a report on the houses. Threads share houses only, so this runs after them.
     pub fn with_constraints(mut self, rules: &Rules, grids: Grids<'_>) -> Self {
-        if rules.constraints().is_empty() {
+        if rules.constraints().next().is_none() {
             return self;
         }
         for (index, grid) in grids.iter().enumerate() {

@@ -16,5 +16,6 @@ pub(crate) fn unit_reports(rules: &Rules, grid: &[u8], verdict: &Verdict) -> Vec
         ok: verdict.conflicts().iter().all(|conflict| conflict.unit() != unit),
         blanks: positions.iter().filter(|&&position| grid[usize::from(position)] == 0).count(),
     };
-    rules.shape().units().zip(rules.house_cells()).map(report).collect()
+    let unit_count = 2 * rules.shape().side() + rules.boxes().count();
+    rules.shape().units().zip(rules.house_cells()).take(unit_count).map(report).collect()
 }

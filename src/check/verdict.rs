@@ -1,7 +1,6 @@
 //! From reports to verdicts.
 
 use super::conflict::repeats;
-use super::violation::is_broken;
 use super::{Breach, Conflict, Expect, Flags, Part, Report, Status, Violation};
 use crate::model::{Cell, House, Puzzles, Rules, digit_mask};
 
@@ -77,9 +76,9 @@ impl Verdict {
             }
         }
         if breaches.iter().any(|breach| breach.house.is_none()) {
-            for constraint in rules.constraints().iter().filter(|constraint| is_broken(constraint, grid)) {
-                self.violations.push(Violation::of_constraint(constraint, shape, grid));
-            }
+            let broken =
+                rules.constraints().filter_map(|placed| Violation::of_constraint(rules, placed, grid));
+            self.violations.extend(broken);
         }
     }
 }

@@ -1,9 +1,10 @@
-//! Rules other than rows, columns and boxes: their plain checks, and why a grid fails them.
+//! A broken rule other than a repeat in a row, column or box.
 
 use std::fmt;
 
 use super::conflict::{Repeat, times};
-use crate::model::{Cell, Constraint, House, Relation, Rule, Shape};
+use super::constraints::fault;
+use crate::model::{Cell, House, Placed, Rule, Rules};
 use crate::words::list;
 
 /// A broken rule other than a repeat in a row, column or box. It displays as a sentence.
@@ -14,12 +15,6 @@ pub struct Violation {
     message: String,
 }
 
-/// A blank breaks nothing.
-pub(super) fn is_broken(constraint: &Constraint, grid: &[u8]) -> bool {
-    let [first, second] = constraint.positions.map(|position| grid[usize::from(position)]);
-    first != 0 && second != 0 && !constraint.relation.holds(first, second)
-}
-
 impl Violation {
     /// For a house that `rule` adds.
     pub(super) fn of_repeat(rule: Rule, house: House, repeat: Repeat) -> Self {
@@ -28,23 +23,11 @@ impl Violation {
         Self { rule: rule.name(), cells, message }
     }
 
-    pub(super) fn of_constraint(constraint: &Constraint, shape: Shape, grid: &[u8]) -> Self {
-        let [first, second] = constraint.positions.map(|position| shape.cell(position.into()));
-        let [first_digit, second_digit] = constraint.positions.map(|position| grid[usize::from(position)]);
-        let fault = match (constraint.relation, constraint.rule) {
-            (Relation::Different, Rule::AntiKnight) => {
-                format!("are a knight's move apart, and both are {first_digit}")
-            }
-            (Relation::Different, Rule::AntiKing) => {
-                format!("are a king's move apart, and both are {first_digit}")
-            }
-            (Relation::Different, _) => format!("must differ, and both are {first_digit}"),
-            (Relation::NotConsecutive, _) => {
-                format!("are neighbours, and {first_digit} and {second_digit} are consecutive")
-            }
-        };
-        let message = format!("{first} and {second} {fault}");
-        Self { rule: constraint.rule.name(), cells: vec![first, second], message }
+    /// `None` if the grid does not break it.
+    pub(super) fn of_constraint(rules: &Rules, placed: &Placed, grid: &[u8]) -> Option<Self> {
+        let (positions, message) = fault(rules, placed, grid)?;
+        let cells = positions.into_iter().map(|position| rules.shape().cell(position.into())).collect();
+        Some(Self { rule: placed.constraint.name(), cells, message })
     }
 
     /// The rule's name, such as `diagonal`.

@@ -4,10 +4,11 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::inputs;
 use crate::engine::{Engine, EngineBuilder};
 use crate::error::{Error, Result};
 use crate::formats::write::{GROUP_BYTES, WriteOptions};
-use crate::formats::{Compression, Format, Keep, ReadOptions, Size};
+use crate::formats::{Compression, Format, Keep, ReadOptions, Size, holds_variant};
 use crate::jobs::facts::Field;
 use crate::model::{Rule, Shape};
 use crate::parallel::Strategy;
@@ -74,14 +75,34 @@ pub(super) struct SolutionArgs {
 
 #[derive(clap::Args)]
 pub(super) struct RuleArgs {
-    /// Rules beyond the classic ones, for every record
-    #[arg(long, value_name = "NAME,…", value_delimiter = ',', value_parser = one_of!(Rule), help_heading = None)]
-    pub rules: Vec<Rule>,
+    /// Further rules for every record: diagonal, anti-knight, anti-king, disjoint, windoku or
+    /// non-consecutive, or a file with one puzzle whose rules to take
+    #[arg(long, value_name = "NAME,…|FILE", help_heading = None)]
+    rules: Vec<OsString>,
 }
 
 impl RuleArgs {
-    pub fn add_to(&self, options: ReadOptions) -> Result<ReadOptions> {
-        Ok(ReadOptions { rules: self.rules.clone(), ..options })
+    pub fn add_to(&self, mut options: ReadOptions) -> Result<ReadOptions> {
+        for argument in &self.rules {
+            let names = argument.to_string_lossy().split(',').map(str::parse).collect::<Result<Vec<Rule>>>();
+            match names {
+                Ok(names) => options.rules.extend(names),
+                Err(error)
+                    if !Path::new(argument).exists() && !holds_variant(&argument.to_string_lossy()) =>
+                {
+                    return Err(Error::invalid(format_args!("--rules: {error}, and no file has that name")));
+                }
+                Err(_) => {
+                    let own = inputs::rules_of(argument).map_err(|error| error.about("--rules"))?;
+                    let all = options
+                        .rules_of_puzzle
+                        .map_or(Ok(own.clone()), |earlier| earlier.with_those_of(&own))?;
+                    options.boxes = options.boxes.or(Some(all.shape()));
+                    options.rules_of_puzzle = Some(all);
+                }
+            }
+        }
+        Ok(options)
     }
 }
 

@@ -1,5 +1,5 @@
 use super::Passed;
-use super::args::{AddArgs, RuleArgs, ThreadArgs, WriteArgs, one_of};
+use super::args::{AddArgs, ThreadArgs, WriteArgs, one_of};
 use super::console::Console;
 use super::output::Output;
 use crate::bounds::Bounds;
@@ -12,7 +12,7 @@ use crate::jobs::Observer;
 use crate::jobs::facts::{Facts, Field};
 use crate::jobs::filter::annotated;
 use crate::logic::{Difficulty, Rating};
-use crate::model::{Rules, Shape};
+use crate::model::{Rule, Rules, Shape};
 use crate::parallel::Threads;
 use crate::random::random_seed;
 
@@ -59,8 +59,9 @@ pub(super) struct Args {
     json: bool,
     #[command(flatten)]
     added: AddArgs,
-    #[command(flatten)]
-    rules: RuleArgs,
+    /// Rules beyond the classic ones
+    #[arg(long, value_name = "NAME,…", value_delimiter = ',', value_parser = one_of!(Rule))]
+    rules: Vec<Rule>,
     #[command(flatten)]
     write: WriteArgs,
     #[command(flatten)]
@@ -74,7 +75,7 @@ pub(super) fn run(mut args: Args) -> Result<Passed> {
         .fixed_shape()?
         .unwrap_or(Shape::CLASSIC);
     let generator = Generator {
-        rules: Rules::classic(shape).with_all(&args.rules.rules)?,
+        rules: Rules::classic(shape).with_all(&args.rules)?,
         faulty: args.faulty.unwrap_or(0.0),
         seed: args.seed.unwrap_or_else(random_seed),
         solved,

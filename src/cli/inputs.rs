@@ -1,11 +1,13 @@
 //! Tells files from grids typed in place.
 
 use std::ffi::{OsStr, OsString};
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 use crate::error::{Error, Result};
-use crate::formats::{Input, ReadOptions, Reader};
+use crate::formats::{Cursor, Input, ReadOptions, Reader, holds_variant};
+use crate::model::Rules;
+use crate::words::printable;
 
 pub(super) const HELP: &str = "Files, folders, - for standard input, or grids typed in place";
 /// The file name of a grid typed in place.
@@ -34,6 +36,29 @@ pub(super) fn reader(
     }
 }
 
+/// The rules of the one puzzle in a file, without its clues.
+pub(super) fn rules_of(argument: &OsStr) -> Result<Rules> {
+    let options = ReadOptions { ignore_solutions: true, ..ReadOptions::default() };
+    let mut cursor = Cursor::new(Reader::new(vec![input(argument)], options)?);
+    let mut rules = None;
+    while let Some((piece, index)) = cursor.next(None)? {
+        let fault = match piece.records.fault(index) {
+            None if rules.is_some() => "this is a second puzzle, and the file must hold one",
+            None if piece.records.rules.is_classic() => "this puzzle has no rule beyond the classic ones",
+            None => {
+                rules = Some(piece.records.rules.clone());
+                continue;
+            }
+            Some(fault) => fault,
+        };
+        return Err(piece.locate(Error::invalid(fault), index));
+    }
+    for note in cursor.reader.ledger.take_notes() {
+        writeln!(io::stderr(), "note: {}", printable(&note)).ok();
+    }
+    rules.ok_or_else(Error::no_record)
+}
+
 pub(super) fn require_one_pipe<'a>(arguments: impl IntoIterator<Item = &'a OsString>) -> Result<()> {
     if arguments.into_iter().filter(|argument| *argument == "-").count() > 1 {
         return Err(Error::invalid("standard input can be read only once"));
@@ -44,7 +69,10 @@ pub(super) fn require_one_pipe<'a>(arguments: impl IntoIterator<Item = &'a OsStr
 pub(super) fn input(argument: &OsStr) -> Input {
     match argument.to_str() {
         Some("-") => standard_input(),
-        Some(text) if is_typed_grid(text) && Path::new(text).symlink_metadata().is_err() => {
+        Some(text)
+            if (is_typed_grid(text) || holds_variant(text))
+                && Path::new(text).symlink_metadata().is_err() =>
+        {
             Input::Text { name: TYPED.to_owned(), text: text.to_owned() }
         }
         _ => Input::Path(argument.into()),

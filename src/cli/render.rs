@@ -10,14 +10,14 @@ use super::inputs::TYPED;
 use crate::check::{Expect, Part, Status, Verdict, unit_reports};
 use crate::engine::Call;
 use crate::error::Result;
-use crate::formats::write::draw;
+use crate::formats::write::draw_with_regions;
 use crate::formats::{Piece, Reads};
 use crate::jobs::check_lines::LineStyle;
 use crate::jobs::json::push_json;
 use crate::jobs::solve::SolvedRecord;
 use crate::jobs::{CheckedRecord, RatingCounts, RecordInRun, Summary};
 use crate::logic::{Difficulty, Step};
-use crate::model::{Grid, House, Puzzles, Shape};
+use crate::model::{Grid, House, Puzzles, Rules};
 use crate::parallel::Strategy;
 use crate::report::Table;
 use crate::words::{counted, grouped, list, printable, quoted};
@@ -88,7 +88,7 @@ impl Painter {
                 .chain(verdict.mismatches())
                 .map(|cell| cell.position(shape))
                 .collect();
-            text = self.marked_grid(shape, record.judged_grid(&verdict), &marked);
+            text = self.marked_grid(record.puzzle().rules, record.judged_grid(&verdict), &marked);
         }
         if record.piece.file.name != TYPED {
             text += &format!("{}: ", printable(&record.piece.place(record.index)));
@@ -106,8 +106,8 @@ impl Painter {
     }
 
     /// Brackets mark a cell even where there is no colour.
-    pub fn marked_grid(self, shape: Shape, grid: &[u8], marked: &[usize]) -> String {
-        draw(shape, grid, |position, cell| match grid[position] {
+    pub fn marked_grid(self, rules: &Rules, grid: &[u8], marked: &[usize]) -> String {
+        draw_with_regions(rules, grid, |position, cell| match grid[position] {
             _ if marked.contains(&position) => self.paint(CLASH, &format!("[{cell}]")),
             0 => format!(" {} ", self.paint(BLANK, cell)),
             _ => format!(" {cell} "),
@@ -117,7 +117,9 @@ impl Painter {
     pub fn solved_grid(self, puzzle: Puzzles<'_>, solution: &[u8]) -> String {
         let style =
             |position: usize| if puzzle.grids.cells[position] == 0 { FOUND } else { Style::new().bold() };
-        draw(puzzle.shape(), solution, |position, cell| format!(" {} ", self.paint(style(position), cell)))
+        draw_with_regions(puzzle.rules, solution, |position, cell| {
+            format!(" {} ", self.paint(style(position), cell))
+        })
     }
 
     pub fn steps(self, steps: &[Step], with_ratings: bool) -> String {
@@ -254,7 +256,10 @@ pub(super) fn reads(reads: &Reads) -> String {
         };
         let mut facts = vec![
             layout.format.to_string(),
-            format!("{} with {} boxes", layout.shape, layout.shape.box_name()),
+            match layout.shape.has_boxes() {
+                true => format!("{} with {} boxes", layout.shape, layout.shape.box_name()),
+                false => layout.shape.to_string(),
+            },
         ];
         facts.extend(layout.symbols.as_ref().map(|symbols| format!("symbols {}", quoted(symbols))));
         let (puzzles, solutions) = (layout.puzzle_column.as_ref(), layout.solution_column.as_ref());

@@ -14,10 +14,15 @@ pub(super) const TO_HELP: &str =
 
 /// The format of the first input or, if that has no writer, the nearest one that has.
 pub(super) fn input_format(reader: &mut Reader) -> Result<Format> {
-    Ok(match reader.chunks.first_layout()?.map(|layout| layout.format) {
-        Some(Format::Xlsx) => Format::Csv,
-        Some(Format::Lists) | None => Format::Line,
-        Some(format) => format,
+    let Some(file) = reader.chunks.first_file()? else { return Ok(Format::Line) };
+    Ok(match file.layout.format {
+        Format::Xlsx => Format::Csv,
+        Format::Lists => Format::Line,
+        // JSON Lines of one line are a document too.
+        Format::Json if Format::for_path(file.name.as_ref()).is_ok_and(|named| named == Format::Jsonl) => {
+            Format::Jsonl
+        }
+        format => format,
     })
 }
 

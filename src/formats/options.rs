@@ -7,7 +7,7 @@ use encoding_rs::Encoding;
 use super::Format;
 use super::limits::UnpackLimit;
 use crate::error::{Error, Result};
-use crate::model::{Rule, Shape};
+use crate::model::{Rule, Rules, Shape};
 use crate::simd::Level;
 use crate::words::quoted;
 
@@ -65,6 +65,8 @@ pub(crate) struct ReadOptions {
     pub recursive: bool,
     /// Added to every record.
     pub rules: Vec<Rule>,
+    /// The rules of another puzzle, which are added too.
+    pub rules_of_puzzle: Option<Rules>,
     pub keep: Keep,
     /// Do not read claimed solutions, so that a damaged one does no harm.
     pub ignore_solutions: bool,
@@ -99,6 +101,7 @@ impl Default for ReadOptions {
             strict: false,
             recursive: false,
             rules: Vec::new(),
+            rules_of_puzzle: None,
             keep: Keep::Grids,
             ignore_solutions: false,
             answers: false,
@@ -164,7 +167,8 @@ impl ReadOptions {
 
     /// For a file with one answer or solution for each puzzle of another.
     pub fn for_answers(&self, column: Option<String>) -> Self {
-        Self { answers: true, ignore_solutions: false, solution_column: column, ..self.for_another_file() }
+        let other = Self { rules: Vec::new(), rules_of_puzzle: None, ..self.for_another_file() };
+        Self { answers: true, ignore_solutions: false, solution_column: column, ..other }
     }
 
     /// Limits what all the files read with these options may unpack to.

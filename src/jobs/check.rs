@@ -96,7 +96,11 @@ impl BoxAdvice {
     pub fn consider(&mut self, piece: Piece<'_>, verdicts: &Verdicts, observer: &dyn Observer) {
         let shape = piece.records.shape;
         let is_advised = self.last_file.as_ref().is_some_and(|last| Arc::ptr_eq(last, piece.file));
-        if is_advised || shape.alternatives().next().is_none() {
+        if is_advised
+            || piece.records.rules.definition().regions.is_some()
+            || !piece.records.spellings.is_empty()
+            || shape.alternatives().next().is_none()
+        {
             return;
         }
         let clashing =

@@ -25,7 +25,9 @@ impl<'a> RecordWriter<'a> {
 
     /// Writes what `solve` found.
     pub fn write_results(&mut self, encoded: &Encoded, observer: &dyn Observer) -> Result<()> {
-        if let Some(shape) = encoded.shape.filter(|shape| Shape::new(shape.side()).ok() != Some(*shape)) {
+        if let Some(shape) =
+            encoded.shape.filter(|shape| shape.has_boxes() && Shape::new(shape.side()).ok() != Some(*shape))
+        {
             let note =
                 format!("the output does not record its boxes; read it with `box={}`", shape.box_name());
             self.note_once(note, observer);

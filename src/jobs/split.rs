@@ -11,9 +11,9 @@ use crate::engine::{Call, CheckInput, SolveOptions};
 use crate::error::{Error, Result};
 use crate::formats::write::{Encoded, Outgoing};
 use crate::formats::{Reader, Reads, Records};
-use crate::model::Puzzles;
+use crate::model::{Puzzles, Rules};
 use crate::random::Rng;
-use crate::symmetry::Fingerprinter;
+use crate::symmetry::{Fingerprinter, exact_fingerprint};
 use crate::words::{named_enum, quoted};
 
 named_enum! {
@@ -103,9 +103,6 @@ impl SplitJob {
     /// The part of each record, or `None` for a malformed one. Users keep their splits, so this must never change.
     pub fn assign(&self, call: Call<'_>, input: CheckInput<'_>) -> Result<Vec<Option<usize>>> {
         let puzzles = input.puzzles;
-        if !puzzles.rules.is_classic() {
-            return Err(Error::invalid("only puzzles with the classic rules can be split"));
-        }
         let solved = match self.disjoint {
             Disjoint::Solution => Some(call.solve(input, SolveOptions::one_solution(true))?),
             Disjoint::Puzzle => None,
@@ -119,7 +116,14 @@ impl SplitJob {
         let part_of = |(index, status): (usize, Status)| {
             let key = match solved.as_ref().and_then(|solved| solved.solution(index)) {
                 _ if status == Status::Malformed => return None,
-                Some(solution) => fingerprinter.of(Puzzles::new(puzzles.rules, solution), false),
+                // The solution of a jigsaw need not keep the usual boxes, which the fingerprint relies on.
+                Some(solution) if puzzles.rules.definition().regions.is_some() => {
+                    exact_fingerprint(Puzzles::new(Rules::shared_classic(puzzles.shape()), solution))
+                }
+                Some(solution) => {
+                    fingerprinter.of(Puzzles::new(Rules::shared_classic(puzzles.shape()), solution), false)
+                }
+                None if !puzzles.rules.is_classic() => exact_fingerprint(puzzles.one(index)),
                 None => fingerprinter.of(puzzles.one(index), status != Status::Valid),
             };
             let top_bits = Rng::numbered(self.seed, key).next_u64() >> 11;
@@ -138,6 +142,7 @@ impl SplitJob {
     ) -> Result<SplitSummary> {
         let (encoder, part_count) = (writers[0].encoder, writers.len());
         let (mut written, mut malformed) = (vec![0; part_count], 0);
+        let mut has_variants = false;
         let work = |records: &Records, parts: &mut Vec<Encoded>| {
             let assigned = self.assign(call, records.check_input())?;
             parts.resize_with(part_count, Encoded::default);
@@ -149,6 +154,11 @@ impl SplitJob {
         };
         let reads = feed(reader.for_searching(true), call, observer, work, |piece, parts| {
             note_malformed(piece, "malformed, left out", observer);
+            if !piece.records.rules.is_classic() && !std::mem::replace(&mut has_variants, true) {
+                observer.note(
+                    "puzzles with other rules are kept together only if they are equal, rules included",
+                );
+            }
             malformed += piece.records.malformed.len() as u64;
             for (part, encoded) in parts.iter().enumerate() {
                 writers[part].write(encoded, observer)?;

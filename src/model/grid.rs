@@ -10,7 +10,8 @@ use crate::words::quoted;
 /// classic ones unless [`with_rules`](Self::with_rules) gives it others.
 ///
 /// It parses from, and displays as, one character a cell (`.`, `0` or `_` for a blank) or, above
-/// side 9, numbers with white space between. Pencil marks are nine characters a cell.
+/// side 9, numbers with white space between. The pencil marks of a 9×9 grid are nine characters a cell.
+/// With the feature `files` it also parses from the notations of variants, but it displays without its rules.
 ///
 /// ```
 /// let grid: ninefold::Grid = "12.. 34.. .... ....".parse()?;
@@ -53,6 +54,16 @@ impl Grid {
         }
         let cells = masks.iter().map(|&mask| fixed_digit(mask)).collect();
         Ok(Self { shape, cells, rules: None, pencil_marks: Some(masks.into()) })
+    }
+
+    /// A puzzle of any side up to 25. It has pencil marks only if some cell is neither a clue nor open.
+    #[cfg(feature = "files")]
+    pub(crate) fn of_candidates(rules: &Rules, masks: Vec<Mask>) -> Self {
+        let shape = rules.shape();
+        let cells: Box<[u8]> = masks.iter().map(|&mask| fixed_digit(mask)).collect();
+        let has_marks = masks.iter().any(|&mask| !mask.is_power_of_two() && mask != all_digits(shape.side()));
+        let rules = (!rules.is_classic()).then(|| rules.clone());
+        Self { shape, cells, rules, pencil_marks: has_marks.then(|| masks.into()) }
     }
 
     /// The same cells under other rules, which must be for its shape.
@@ -100,6 +111,10 @@ impl FromStr for Grid {
         if let Some(masks) = parse_pencil_marks(text.trim()) {
             return Self::from_pencil_marks(&masks);
         }
+        #[cfg(feature = "files")]
+        if let Some(entry) = crate::formats::read_variant(text) {
+            return entry.map(|entry| entry.puzzle).map_err(Error::invalid);
+        }
         let words: Vec<&str> = text.split_whitespace().collect();
         // Up to nine words are the rows of a small grid, or the whole of one.
         let cell_texts = match words.len() {
@@ -121,7 +136,7 @@ impl FromStr for Grid {
 impl fmt::Display for Grid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut line = Vec::new();
-        match self.pencil_marks() {
+        match self.pencil_marks().filter(|_| self.shape.side() == 9) {
             Some(masks) => push_pencil_marks(&mut line, masks),
             None => push_line(&mut line, &self.cells),
         }

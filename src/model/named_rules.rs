@@ -1,6 +1,6 @@
 //! The rules that have a name and apply to the whole grid, as houses and constraints.
 
-use super::{Constraint, Relation, Shape};
+use super::{Constraint, Placed, Shape};
 use crate::error::{Error, Result};
 use crate::words::named_enum;
 
@@ -24,11 +24,14 @@ named_enum! {
 }
 
 impl Rule {
-    /// The houses that it adds, each as the positions of its cells.
-    pub(super) fn houses(self, shape: Shape) -> Result<Vec<Vec<u16>>> {
+    /// The houses that it adds, each as the positions of its cells. `boxes` has those of each box in turn.
+    pub(super) fn houses(self, shape: Shape, boxes: &[u16]) -> Result<Vec<Vec<u16>>> {
         let houses = match self {
             Self::Diagonal => diagonals(shape),
-            Self::Disjoint => disjoint_groups(shape),
+            Self::Disjoint if boxes.len() < shape.cell_count() => {
+                return Err(Error::invalid("disjoint groups need every cell to be in a box"));
+            }
+            Self::Disjoint => disjoint_groups(shape.side(), boxes),
             Self::Windoku => windows(shape)?,
             Self::AntiKnight | Self::AntiKing | Self::NonConsecutive => Vec::new(),
         };
@@ -44,12 +47,12 @@ impl Rule {
         }
     }
 
-    pub(super) fn constraints(self, shape: Shape) -> Vec<Constraint> {
+    pub(super) fn constraints(self, shape: Shape) -> Vec<Placed> {
         // Each move goes down or to the right, so that a pair of cells is listed once.
-        let (relation, moves): (Relation, &[(usize, isize)]) = match self {
-            Self::AntiKnight => (Relation::Different, &[(1, -2), (1, 2), (2, -1), (2, 1)]),
-            Self::AntiKing => (Relation::Different, &[(1, -1), (1, 1)]),
-            Self::NonConsecutive => (Relation::NotConsecutive, &[(0, 1), (1, 0)]),
+        let (constraint, moves): (Constraint, &[(usize, isize)]) = match self {
+            Self::AntiKnight => (Constraint::AntiKnight, &[(1, -2), (1, 2), (2, -1), (2, 1)]),
+            Self::AntiKing => (Constraint::AntiKing, &[(1, -1), (1, 1)]),
+            Self::NonConsecutive => (Constraint::NonConsecutive, &[(0, 1), (1, 0)]),
             Self::Diagonal | Self::Disjoint | Self::Windoku => return Vec::new(),
         };
         let side = shape.side();
@@ -61,8 +64,8 @@ impl Rule {
                     && row < side
                     && column < side
                 {
-                    let positions = [from as u16, position(shape, row, column)];
-                    constraints.push(Constraint { rule: self, relation, positions });
+                    let cells = [from as u16, position(shape, row, column)].into();
+                    constraints.push(Placed { constraint, cells });
                 }
             }
         }
@@ -74,21 +77,21 @@ fn position(shape: Shape, row: usize, column: usize) -> u16 {
     (row * shape.side() + column) as u16
 }
 
-fn diagonals(shape: Shape) -> Vec<Vec<u16>> {
+/// The falling one, and the rising one.
+pub(crate) fn diagonals(shape: Shape) -> Vec<Vec<u16>> {
     let side = shape.side();
     let falling = (0..side).map(|row| position(shape, row, row)).collect();
     let rising = (0..side).map(|row| position(shape, row, side - 1 - row)).collect();
     vec![falling, rising]
 }
 
-fn disjoint_groups(shape: Shape) -> Vec<Vec<u16>> {
-    let mut groups = vec![Vec::new(); shape.side()];
-    for cell in 0..shape.cell_count() {
-        let row_in_box = cell / shape.side() % shape.box_rows();
-        let column_in_box = cell % shape.box_columns();
-        groups[row_in_box * shape.box_columns() + column_in_box].push(cell as u16);
-    }
-    groups
+fn disjoint_groups(side: usize, boxes: &[u16]) -> Vec<Vec<u16>> {
+    let group = |place: usize| {
+        let mut cells: Vec<u16> = boxes.chunks(side).map(|cells| cells[place]).collect();
+        cells.sort_unstable();
+        cells
+    };
+    (0..side).map(group).collect()
 }
 
 /// Squares as large as a box, one cell apart from each other and from the edge.

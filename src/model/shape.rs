@@ -21,6 +21,7 @@ impl Shape {
     pub const CLASSIC: Self = Self { box_rows: 3, box_columns: 3 };
 
     pub(crate) const MAX_SIDE: usize = 225;
+    pub(crate) const MAX_VARIANT_SIDE: usize = 25;
 
     /// The usual shape for a side from 4 to 225: boxes as near to square as can be, and wider than tall.
     pub fn new(side: usize) -> Result<Self> {
@@ -38,6 +39,22 @@ impl Shape {
         }
         Self::check_side(rows.saturating_mul(columns))?;
         Ok(Self { box_rows: rows as u8, box_columns: columns as u8 })
+    }
+
+    /// For a variant, whose side may be prime. The boxes are then one row high, and stand for none.
+    #[cfg(feature = "files")]
+    pub(crate) fn of_variant(side: usize) -> std::result::Result<Self, String> {
+        if !(4..=Self::MAX_VARIANT_SIDE).contains(&side) {
+            return Err(format!(
+                "a variant's side goes from 4 to {}, and this one is {side}",
+                Self::MAX_VARIANT_SIDE
+            ));
+        }
+        Ok(Self::new(side).unwrap_or(Self { box_rows: 1, box_columns: side as u8 }))
+    }
+
+    pub(crate) fn has_boxes(self) -> bool {
+        self.box_rows > 1
     }
 
     fn check_side(side: usize) -> Result<()> {

@@ -58,11 +58,7 @@ impl Arrays<'_> {
             match self.rich.binary_search_by_key(&index, |(at, _)| *at) {
                 Ok(at) if has_solution_in_range => {
                     let entry = &self.rich[at].1;
-                    decoded.push_puzzle(
-                        0,
-                        &entry.puzzle,
-                        one.solutions.or(entry.solution.as_ref().map(Grid::cells)),
-                    );
+                    decoded.push_entry(0, entry, one.solutions.or(entry.solution.as_ref().map(Grid::cells)));
                 }
                 _ if one.is_in_range() => decoded.run_of(self.shape).push(0, one.puzzles, one.solutions),
                 _ => decoded.run_of(self.shape).push_malformed(0, String::new()),

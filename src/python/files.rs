@@ -67,7 +67,8 @@ impl Loaded {
         if !records.puzzles().are_bare_grids() {
             self.puzzles[before * size..].fill(MALFORMED_CELL);
             for index in (0..records.len()).filter(|&index| records.fault(index).is_none()) {
-                self.texts.push((before + index, Grid::of_puzzle(records.puzzles().one(index)).to_string()));
+                let digits = || Grid::trusted(shape, records.grids().get(index)).to_string();
+                self.texts.push((before + index, records.notation(index).unwrap_or_else(digits)));
             }
         }
         let Some(source) = &records.source else { return Ok(()) };

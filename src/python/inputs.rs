@@ -20,7 +20,13 @@ pub(super) type Boxes = (usize, usize);
 pub(super) type Cells<'py> = Bound<'py, PyArray1<u8>>;
 
 pub(super) fn to_shape((rows, columns): Boxes) -> PyResult<Shape> {
-    Shape::with_boxes(rows, columns).map_err(exception)
+    shape_of_boxes(rows, columns).map_err(exception)
+}
+
+/// A variant with a prime side has boxes of one row.
+pub(super) fn shape_of_boxes(rows: usize, columns: usize) -> Result<Shape> {
+    let without_boxes = Shape::of_variant(columns).ok().filter(|shape| rows == 1 && !shape.has_boxes());
+    without_boxes.map_or_else(|| Shape::with_boxes(rows, columns), Ok)
 }
 
 pub(super) fn to_boxes(shape: Shape) -> Boxes {
@@ -139,7 +145,7 @@ impl Reading {
         Ok(ReadOptions {
             from: self.format.as_deref().map(str::parse).transpose()?,
             size: self.mixed.then_some(Size::Mixed),
-            boxes: self.boxes.map(|(rows, columns)| Shape::with_boxes(rows, columns)).transpose()?,
+            boxes: self.boxes.map(|(rows, columns)| shape_of_boxes(rows, columns)).transpose()?,
             symbols: self.symbols.clone(),
             puzzle_column: self.puzzle_column.clone(),
             solution_column: self.solution_column.clone(),

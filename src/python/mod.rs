@@ -37,7 +37,11 @@ fn list_folder(folder: PathBuf, recursive: bool) -> PyResult<(Vec<PathBuf>, Vec<
 /// The boxes that a side or a name such as `2x3` gives, if either is given.
 #[pyfunction]
 fn boxes_of(size: Option<usize>, name: Option<&str>) -> PyResult<Option<Boxes>> {
-    let boxes = name.map(Shape::from_box_name).transpose().map_err(exception)?;
+    let shape_of = |name: &str| match name.strip_prefix("1x").and_then(|columns| columns.parse().ok()) {
+        Some(columns) => inputs::shape_of_boxes(1, columns),
+        None => Shape::from_box_name(name),
+    };
+    let boxes = name.map(shape_of).transpose().map_err(exception)?;
     let options = ReadOptions { size: size.map(Size::Side), boxes, ..ReadOptions::default() };
     Ok(options.fixed_shape().map_err(exception)?.map(to_boxes))
 }

@@ -7,7 +7,7 @@ use crate::check::{Expect, Status, Verdict};
 use crate::engine::Call;
 use crate::error::{Error, ErrorKind, Result};
 use crate::formats::Entry;
-use crate::formats::write::draw;
+use crate::formats::write::draw_with_regions;
 use crate::parallel::Strategy;
 
 /// A status, and the JSON that Python's `Result` is made from.
@@ -25,7 +25,9 @@ fn malformed(error: Error) -> Result<Answer> {
 fn reply(entry: &Entry, verdict: &Verdict, solution: Option<&[u8]>) -> Result<Value> {
     let reply = CheckReply::of(entry, verdict, false);
     let drawing =
-        draw(entry.puzzle.shape(), solution.unwrap_or(&reply.grid.concat()), |_, cell| format!(" {cell} "));
+        draw_with_regions(entry.puzzle.view().rules, solution.unwrap_or(&reply.grid.concat()), |_, cell| {
+            format!(" {cell} ")
+        });
     let mut fields = serde_json::to_value(reply).map_err(Error::invalid)?;
     fields["sentences"] = verdict.conflicts().iter().map(ToString::to_string).collect();
     fields["drawing"] = drawing.into();

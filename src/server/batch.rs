@@ -134,7 +134,10 @@ pub(super) async fn check(
             if asked.grids.0 && checked.fault().is_none() {
                 let shape = checked.puzzle().shape();
                 let grid = json::rows(shape, checked.judged_grid(&checked.verdict()));
-                lines.write(&CheckReply { record, grid, r#box: shape.box_name() }, false)?;
+                lines.write(
+                    &CheckReply { variant: None, notes: Vec::new(), record, grid, r#box: shape.box_name() },
+                    false,
+                )?;
             } else {
                 lines.write(&record, false)?;
             }

@@ -12,7 +12,7 @@ use crate::api::{
 };
 use crate::cancel::Cancel;
 use crate::check::{Expect, Verdict};
-use crate::engine::Call;
+use crate::engine::{Call, Engine};
 use crate::error::{Error, Result};
 use crate::formats::Entry;
 use crate::model::Shape;
@@ -46,6 +46,21 @@ impl Service {
         let fits_the_pool = puzzle.shape() == Shape::CLASSIC && puzzle.are_bare_grids();
         match (strategy, fits_the_pool) {
             (None | Some(ServiceStrategy::Workers), true) => self.batcher.check(entry.clone(), expect).await,
+            (Some(ServiceStrategy::Workers), false)
+                if !puzzle.are_bare_grids() && puzzle.shape().side() <= Shape::MAX_VARIANT_SIDE =>
+            {
+                // Its houses are its own, so it needs workers of its own.
+                let entry = entry.clone();
+                let on_own_workers = move |call: Call<'_>| {
+                    Engine::default().call(call.cancel).check_one(
+                        Strategy::Workers,
+                        &entry.puzzle,
+                        entry.solution.as_ref(),
+                        expect,
+                    )
+                };
+                self.compute(&self.searches, on_own_workers).await
+            }
             (Some(ServiceStrategy::Workers), false) => {
                 Err(Error::invalid("the one pool of workers is for classic 9×9 grids; use sequential").into())
             }

@@ -22,7 +22,7 @@
 
 use fearless_simd::{prelude::*, u8x32, u32x4, u32x8};
 
-use super::{Search, SearchResults};
+use super::{Search, SearchResults, learning};
 use crate::model::Mask;
 use crate::simd::ones;
 
@@ -240,8 +240,16 @@ pub(super) fn search<S: Simd>(simd: S, search: Search<'_>, index: usize, results
                 if deadline.has_passed() {
                     return results.time_out(index);
                 }
-                if guesses > STALL_AFTER_GUESSES && results.hand_over(index, deadline.time_left()) {
-                    return;
+                // Clause learning ends some long searches at once, and is ten times slower on others. So it
+                // gets a small share of the time, each time that the guesses have doubled.
+                if guesses >= STALL_AFTER_GUESSES
+                    && guesses.is_power_of_two()
+                    && results.may_start_again(index)
+                {
+                    let most_steps = 200 + u64::from(guesses) / 2048;
+                    if learning::attempt(search, index, *deadline, most_steps, results) {
+                        return;
+                    }
                 }
             }
             let (band, cell) = choose(simd, &board, open_cells);

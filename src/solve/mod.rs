@@ -5,17 +5,17 @@
 //! | `lanes` | many classic 4×4, 6×6 or 9×9 puzzles at once, one in each lane of a vector |
 //! | `lone` | one classic 9×9 puzzle, spread over whole vectors |
 //! | `backtrack` | classic puzzles of any shape; it is the reference for the two above |
-//! | `propagate` | puzzles with any rules |
+//! | `general` | puzzles with any rules |
 //! | `learning` | large grids, and whatever the others stall on |
 
 mod backtrack;
 mod board;
 mod budget;
 mod deduce;
+mod general;
 mod lanes;
 mod learning;
 mod lone;
-mod propagate;
 mod results;
 #[cfg(test)]
 mod tests;
@@ -56,7 +56,8 @@ impl Search<'_> {
     /// Searches the puzzles at the `chosen` indices. The others are left with a count of 0.
     pub fn run(self, level: Level, chosen: &[usize]) -> SearchResults {
         let mut results = self.new_results();
-        match Kernel::pick(self.rules, level) {
+        let kernel = Kernel::pick(self.rules, level);
+        match kernel {
             Kernel::Vector(level) if chosen.len() >= FEWEST_FOR_LANES => {
                 with_box!(self.rules.shape(), HEIGHT, WIDTH => {
                     vectorized!(level, simd => lanes::search_at_full_width::<_, HEIGHT, WIDTH>(simd, self, chosen, &mut results));
@@ -77,12 +78,18 @@ impl Search<'_> {
                     backtrack::search(self, index, None, &mut results);
                 }
             }
-            Kernel::General => propagate::search(self, chosen, None, &mut results),
+            Kernel::General => general::search(self, chosen, None, &mut results),
         }
         // Backtracking can spend hours in one branch without a solution, which clause learning leaves at once.
         for (index, time_left) in results.take_stalled() {
-            let budget = Budget { timeout: time_left, ..self.budget };
-            learning::search(Self { budget, ..self }, index, &mut results);
+            let search = Self { budget: Budget { timeout: time_left, ..self.budget }, ..self };
+            match kernel {
+                // It takes turns with clause learning.
+                Kernel::Vector(level) if self.rules.shape() == Shape::CLASSIC => {
+                    vectorized!(level, simd => lone::search(simd, search, index, &mut results));
+                }
+                _ => learning::search(search, index, &mut results),
+            }
         }
         results
     }
@@ -93,7 +100,7 @@ impl Search<'_> {
         let mut results = self.new_results();
         match Kernel::pick(self.rules, Level::Scalar) {
             Kernel::Vector(_) | Kernel::Classic => backtrack::search(self, 0, Some(rng), &mut results),
-            Kernel::General => propagate::search(self, &[0], Some(rng), &mut results),
+            Kernel::General => general::search(self, &[0], Some(rng), &mut results),
         }
         results.solution(0, 0).map(<[u8]>::to_vec)
     }

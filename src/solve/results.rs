@@ -77,13 +77,28 @@ impl SearchResults {
         self.counts[index].timed_out = true;
     }
 
-    /// Hands a slow puzzle to clause learning, unless it is slow because it has many solutions to count.
-    /// Returns whether it did.
+    /// A puzzle that is slow because it has many solutions to count gains nothing from a fresh start.
+    pub(super) fn may_start_again(&self, index: usize) -> bool {
+        self.goal.suits_clause_learning() || self.counts[index].found == 0
+    }
+
+    /// Takes over the results of a search that had the puzzle alone.
+    pub(super) fn replace(&mut self, index: usize, alone: &Self) {
+        self.counts[index] = alone.counts[0];
+        self.solutions[index * alone.solutions.len()..][..alone.solutions.len()]
+            .copy_from_slice(&alone.solutions);
+    }
+
+    pub(super) fn forget(&mut self, index: usize) {
+        self.counts[index].found = 0;
+    }
+
+    /// Hands a slow puzzle to clause learning if it may start again. Returns whether it did.
     pub(super) fn hand_over(&mut self, index: usize, time_left: Duration) -> bool {
-        if !self.goal.suits_clause_learning() && self.counts[index].found > 0 {
+        if !self.may_start_again(index) {
             return false;
         }
-        self.counts[index].found = 0;
+        self.forget(index);
         self.stalled.push((index, time_left));
         true
     }

@@ -33,6 +33,23 @@ impl Fingerprinter {
     }
 }
 
+/// For one puzzle with other rules, whose symmetries are not known: it goes by its givens and its rules.
+pub(crate) fn exact_fingerprint(puzzle: Puzzles<'_>) -> u64 {
+    let hash_of = |name: &str, numbers: &[u32], cells: &[u16]| {
+        let words = name.bytes().map(u64::from).chain(numbers.iter().map(|&number| u64::from(number) << 16));
+        words.chain(cells.iter().map(|&cell| cell.into())).fold(0, |hash, word| mix(hash ^ word))
+    };
+    let rules = puzzle.rules.definition();
+    // The parts are added up, so that their order does not matter.
+    let mut parts = vec![hash_of(&rules.shape.box_name(), &puzzle.givens().candidates(rules.shape, 0), &[])];
+    parts.extend(rules.named.iter().map(|rule| hash_of(rule.name(), &[], &[])));
+    parts.extend(rules.regions.iter().flatten().map(|cells| hash_of("box", &[], cells)));
+    parts.extend(
+        rules.own.iter().map(|it| hash_of(it.constraint.name(), &it.constraint.numbers(), &it.cells)),
+    );
+    parts.into_iter().fold(0, u64::wrapping_add)
+}
+
 /// Where there is no canonical form: every row, column, box and digit takes a colour from its cells, and every
 /// cell from those four, for some rounds.
 fn by_colours(puzzle: Puzzles<'_>, has_conflict: bool) -> u64 {

@@ -9,6 +9,6 @@ mod random;
 pub(crate) use canonical::{Canonicalizer, MAX_SIDE};
 #[cfg(any(feature = "cli", test))]
 pub(crate) use {
-    fingerprint::Fingerprinter,
+    fingerprint::{Fingerprinter, exact_fingerprint},
     random::{Transformation, disguise, pattern},
 };

@@ -16,4 +16,5 @@ mod scoring;
 mod serve;
 mod solve;
 mod support;
+mod variants;
 mod writing;

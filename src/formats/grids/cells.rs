@@ -226,7 +226,7 @@ pub(super) fn holds_fragment(text: &str, codec: &Codec) -> bool {
 pub(super) fn could_be_grid(text: &str) -> bool {
     let text = text.trim();
     let is_noted = || notations::read(text, &ReadOptions::default()).is_some();
-    is_scientific(text) || text.len() >= 16 && (shape_of(text).is_some() || is_noted())
+    is_scientific(text) || text.len() >= 16 && shape_of(text).is_some() || text.len() >= 8 && is_noted()
 }
 
 /// The shape that the text of one whole grid points to.

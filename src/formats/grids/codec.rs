@@ -36,6 +36,15 @@ impl Codec {
         Self { shape, alphabet: Alphabet::numbers(shape.side()), doubt: None }
     }
 
+    /// For the solution of a puzzle that gives its own shape.
+    pub(super) fn for_solution(text: &str, shape: Shape, options: &ReadOptions) -> OrFault<Self> {
+        let mut cells = Vec::new();
+        if shape.side() <= 9 || cells::split(text, shape.cell_count(), shape.side(), &mut cells).is_err() {
+            return Ok(Self::numeric(shape));
+        }
+        Self::infer(shape, &[cells], options).map_err(|error| error.to_string())
+    }
+
     /// Takes the symbols from the options, or else from `groups`: the cells of some rows or grids.
     pub(super) fn infer(shape: Shape, groups: &[Vec<&str>], options: &ReadOptions) -> Result<Self> {
         if let Some(symbols) = &options.symbols {

@@ -3,9 +3,10 @@
 use std::ops::Index;
 
 use super::chunks::SpanProgress;
-use super::{Records, SourceRows};
+use super::variants::DRAWINGS_NOTE;
+use super::{Entry, Records, SourceRows};
 use crate::error::Error;
-use crate::model::{Grid, Rules, Shape};
+use crate::model::{Rules, Shape};
 
 /// What became of a line. A parser has no other way to move on to the next one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,7 +78,8 @@ impl Decoded {
     pub fn clear(&mut self) {
         self.runs.iter_mut().for_each(Records::clear);
         // Reversed, so that each run gets its own buffers back.
-        self.spare.extend(self.runs.drain(..).rev());
+        self.spare.extend(self.runs.drain(..).take(8).rev());
+        self.spare.truncate(8);
         self.closed_runs = 0;
         self.lines = LineCount::default();
         self.notes.clear();
@@ -104,14 +106,19 @@ impl Decoded {
         self.run_that(fits, || Rules::classic(shape))
     }
 
-    /// Adds a record that may have pencil marks, or rules of its own.
-    pub fn push_puzzle(&mut self, line: u64, puzzle: &Grid, solution: Option<&[u8]>) {
-        let puzzle = puzzle.view();
+    /// Adds a record that may have pencil marks, or rules of its own. `solution` stands in place of the entry's.
+    pub fn push_entry(&mut self, line: u64, entry: &Entry, solution: Option<&[u8]>) {
+        if entry.has_drawings() {
+            self.note(line, DRAWINGS_NOTE);
+        }
+        let puzzle = entry.puzzle.view();
         let fits = |run: &Records| {
             run.rules == *puzzle.rules
                 && (run.is_empty() || run.pencil_marks.is_empty() == puzzle.pencil_marks.is_none())
         };
-        self.run_that(fits, || puzzle.rules.clone()).push_puzzle(line, puzzle, solution);
+        let run = self.run_that(fits, || puzzle.rules.clone());
+        run.spellings.extend(entry.spelling.clone().map(|spelling| (run.lines.len(), spelling)));
+        run.push_puzzle(line, puzzle, solution);
     }
 
     /// The last run if it is open and `fits`, or else a new one.

@@ -100,6 +100,12 @@ impl FieldDecoder {
         Self { codec, options: options.clone() }
     }
 
+    /// For the solution of a puzzle that gives its own shape.
+    pub fn for_solution(&self, value: &Value<'_>, shape: Shape) -> OrFault<Self> {
+        let options = ReadOptions { size: None, boxes: Some(shape), ..self.options.clone() };
+        Ok(Self { codec: Codec::for_solution(value.to_text().trim(), shape, &options)?, options })
+    }
+
     /// Replaces `grid` with the one in a field that is not empty. With `in_prose`, it may stand among words.
     #[inline]
     pub fn decode(

@@ -23,6 +23,7 @@ mod respell;
 mod rewrite;
 pub(super) mod tables;
 pub(super) mod text;
+pub(super) mod variants;
 
 #[cfg(feature = "python")]
 pub(crate) use answers::{AnswerReader, extract};

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::alphabet::Alphabet;
+use super::variants::Spelling;
 use crate::error::Error;
 use crate::formats::rows::{Row, Rows, TextRows, Value};
 use crate::model::{Grid, Grids, Mask, Puzzles, Rules, Shape};
@@ -13,9 +14,19 @@ use crate::model::{Grid, Grids, Mask, Puzzles, Rules, Shape};
 pub(crate) struct Entry {
     pub puzzle: Grid,
     pub solution: Option<Grid>,
+    /// If it was in the notation of a variant.
+    pub spelling: Option<Arc<Spelling>>,
 }
 
 impl Entry {
+    pub fn new(puzzle: Grid, solution: Option<Grid>) -> Self {
+        Self { puzzle, solution, spelling: None }
+    }
+
+    pub fn has_drawings(&self) -> bool {
+        self.spelling.as_ref().is_some_and(|spelling| spelling.has_drawings)
+    }
+
     #[cfg(feature = "python")]
     pub fn is_bare_grid(&self) -> bool {
         self.solution.is_none() && self.puzzle.view().are_bare_grids()
@@ -40,6 +51,8 @@ pub(crate) struct Records {
     pub malformed: Vec<usize>,
     /// Why each of `malformed` is.
     faults: Vec<String>,
+    /// The records that were in the notation of a variant, in order.
+    pub spellings: Vec<(usize, Arc<Spelling>)>,
     /// The answers that were found among words.
     pub extracted: Vec<usize>,
     /// Only if the reader was asked to keep columns, and the format has them.
@@ -115,6 +128,7 @@ impl Records {
             unclaimed: Vec::new(),
             malformed: Vec::new(),
             faults: Vec::new(),
+            spellings: Vec::new(),
             extracted: Vec::new(),
             source: None,
         }
@@ -137,7 +151,7 @@ impl Records {
         for &index in indices {
             match self.fault(index) {
                 Some(fault) => selected.push_malformed(self.lines[index], fault.to_owned()),
-                None => selected.push_puzzle(self.lines[index], self.puzzles().one(index), self.claim(index)),
+                None => selected.push_copy(self, index, self.claim(index)),
             }
         }
         if let Some(source) = &self.source {
@@ -165,6 +179,7 @@ impl Records {
         self.unclaimed.clear();
         self.malformed.clear();
         self.faults.clear();
+        self.spellings.clear();
         self.extracted.clear();
         self.source = None;
     }
@@ -201,6 +216,31 @@ impl Records {
             self.pencil_marks.extend_from_slice(masks);
         }
         self.push(line, puzzle.grids.cells, solution);
+    }
+
+    /// Adds a record of others that have these rules, with another solution or none.
+    pub fn push_copy(&mut self, others: &Self, index: usize, solution: Option<&[u8]>) {
+        self.spellings
+            .extend(others.spelling(index).map(|spelling| (self.lines.len(), Arc::clone(spelling))));
+        self.push_puzzle(others.lines[index], others.puzzles().one(index), solution);
+    }
+
+    pub fn spelling(&self, index: usize) -> Option<&Arc<Spelling>> {
+        let at = self.spellings.binary_search_by_key(&index, |(own, _)| *own).ok()?;
+        Some(&self.spellings[at].1)
+    }
+
+    /// A puzzle on one line, if that takes more than its digits. Rules that a caller added are not in it.
+    #[inline]
+    pub fn notation(&self, index: usize) -> Option<String> {
+        if self.puzzles().are_bare_grids() {
+            return None;
+        }
+        match self.spelling(index) {
+            Some(spelling) => Some(spelling.text.clone()),
+            None => (!self.pencil_marks.is_empty())
+                .then(|| Grid::of_puzzle(self.puzzles().one(index)).to_string()),
+        }
     }
 
     /// Makes room for solutions, for the first record that claims one.
@@ -242,7 +282,11 @@ impl Records {
             return Err(fault);
         }
         let solution = self.claim(index).map(|cells| Grid::of_puzzle(Puzzles::new(&self.rules, cells)));
-        Ok(Entry { puzzle: Grid::of_puzzle(self.puzzles().one(index)), solution })
+        Ok(Entry {
+            puzzle: Grid::of_puzzle(self.puzzles().one(index)),
+            solution,
+            spelling: self.spelling(index).cloned(),
+        })
     }
 
     pub fn claims(&self) -> Option<Grids<'_>> {

@@ -25,7 +25,9 @@ pub(in crate::formats) fn push_row(
 ) {
     let is_array_row = shape == RowShape::Array && text.starts_with('[');
     let parsed = if is_array_row || text.starts_with('{') {
-        json::members(text)
+        json::members(text).map(|members| {
+            if json::is_fpuzzles(&members) { vec![(whole_value.into(), text)] } else { members }
+        })
     } else {
         json::validate(text).map(|()| vec![(whole_value.into(), text)])
     };

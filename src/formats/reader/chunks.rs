@@ -9,7 +9,7 @@ use super::{Cursor, FileInfo, Reads};
 use crate::engine::piece_size;
 use crate::error::{Error, Result};
 use crate::formats::grids::chunks::{ChunkSource, Work, ready};
-use crate::formats::grids::{Decoded, Layout, Records, Scratch};
+use crate::formats::grids::{Decoded, Records, Scratch};
 use crate::words::counted;
 
 /// What the ledger must hear of, in its turn.
@@ -118,10 +118,10 @@ impl Chunks {
         Ok(self.looked_at.iter().flat_map(|chunk| chunk.content.runs()))
     }
 
-    /// Opens the first file that has records, and says how it is read.
-    pub fn first_layout(&mut self) -> Result<Option<Layout>> {
+    /// Opens the first file that has records.
+    pub fn first_file(&mut self) -> Result<Option<Arc<FileInfo>>> {
         while self.current.is_none() && self.look_at_next()? {}
-        Ok(self.current.as_ref().map(|(file, _)| file.layout.clone()))
+        Ok(self.current.as_ref().map(|(file, _)| Arc::clone(file)))
     }
 
     /// Reads far enough to tell whether there is just one record.
@@ -244,7 +244,7 @@ fn pair(records: &mut Records, solutions: &mut Cursor, file: &FileInfo) -> Resul
             (_, Some(fault)) => {
                 paired.push_malformed(line, format!("solution: {}: {fault}", piece.place(at)))
             }
-            _ if theirs.shape != records.shape => {
+            _ if theirs.shape.side() != records.shape.side() => {
                 paired.push_malformed(
                     line,
                     format!("the solution is {}, but its puzzle is {}", theirs.shape, records.shape),
@@ -252,7 +252,7 @@ fn pair(records: &mut Records, solutions: &mut Cursor, file: &FileInfo) -> Resul
             }
             _ => {
                 let solution = theirs.claim(at).unwrap_or(theirs.grids().get(at));
-                paired.push_puzzle(line, records.puzzles().one(index), Some(solution));
+                paired.push_copy(records, index, Some(solution));
             }
         }
     }

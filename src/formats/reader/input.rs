@@ -201,7 +201,7 @@ impl Queue {
             };
             match content {
                 Ok(Content::Records(opened)) => {
-                    let added_rules = AddedRules::new(&self.options.rules);
+                    let added_rules = AddedRules::new(&self.options);
                     let file = FileInfo { name, layout: opened.layout, is_member, added_rules };
                     return Ok(Some(Next::File(Box::new(file), opened.chunks, opened.notes)));
                 }

@@ -2,8 +2,8 @@
 
 use super::{Cursor, Input, Reader};
 use crate::error::{Error, Result};
-use crate::formats::grids::{Codec, Entry, clues_of_notation, read_notation, shape_of};
-use crate::formats::{ReadOptions, Size};
+use crate::formats::ReadOptions;
+use crate::formats::grids::{Codec, Entry, clues_of_notation, read_notation, shape_of, variants};
 use crate::model::{Grid, Shape};
 
 /// The shape and the symbols are decided from this many texts.
@@ -41,8 +41,10 @@ impl TextReader {
         };
         let mut for_codec = options.clone();
         if options.fixed_shape()?.is_none() && !sample.iter().any(is_bare_grid) {
-            let first = sample.iter().find_map(|text| read_as_file(text, &options).ok());
-            for_codec.size = Some(Size::Side(first.map_or(9, |record| record.puzzle.shape().side())));
+            let first = sample.iter().find_map(|text| {
+                variants::read(text).and_then(|it| it.ok()).or_else(|| read_as_file(text, &options).ok())
+            });
+            for_codec.boxes = Some(first.map_or(Shape::CLASSIC, |record| record.puzzle.shape()));
         }
         let clues: Vec<Option<String>> =
             sample.iter().map(|text| clues_of_notation(text, &options)).collect();
@@ -59,19 +61,22 @@ impl TextReader {
         let rules = entry.puzzle.view().rules.with_all(&options.rules)?;
         // The solution takes the rules of its puzzle.
         let solution = entry.solution.map(|grid| Grid::trusted(grid.shape(), grid.cells()));
-        Ok(Entry { puzzle: entry.puzzle.with_rules(&rules)?, solution })
+        Ok(Entry { puzzle: entry.puzzle.with_rules(&rules)?, solution, spelling: entry.spelling })
     }
 
     fn read_without_added_rules(text: &str, options: &ReadOptions) -> Result<Entry> {
         if options.boxes.is_none_or(|shape| shape == Shape::CLASSIC)
             && let Some(puzzle) = quick_classic(text)
         {
-            return Ok(Entry { puzzle, solution: None });
+            return Ok(Entry::new(puzzle, None));
+        }
+        if let Some(variant) = variants::read(text) {
+            return variant.map_err(Error::invalid);
         }
         let reader = Self::new(std::iter::once(text), options)?;
         let mut cells = Vec::new();
         if reader.read_bare(text, &mut cells) {
-            return Ok(Entry { puzzle: Grid::trusted(reader.shape(), &cells), solution: None });
+            return Ok(Entry::new(Grid::trusted(reader.shape(), &cells), None));
         }
         read_as_file(text, &reader.options)
     }
@@ -88,6 +93,9 @@ impl TextReader {
     /// The record of a text that is no bare grid, or `None` if it is malformed.
     #[cfg(feature = "python")]
     pub fn read_other(&self, text: &str) -> Result<Option<Entry>> {
+        if let Some(variant) = variants::read(text) {
+            return Ok(variant.ok().filter(|record| record.puzzle.shape().side() == self.shape().side()));
+        }
         // Most damaged grids are one token, which no other layout can explain.
         if !text.contains(|symbol: char| !symbol.is_ascii_alphanumeric() && symbol != '.') {
             return Ok(read_notation(text, &self.options).and_then(|record| record.ok()));

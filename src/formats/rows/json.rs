@@ -251,3 +251,13 @@ impl serde_json::ser::Formatter for TerminalSafe {
         Ok(())
     }
 }
+
+/// Whether a value begins as the grid of f-puzzles does.
+pub(in crate::formats) fn opens_rows_of_objects(json: &str) -> bool {
+    json.bytes().filter(|byte| !byte.is_ascii_whitespace()).take(3).eq(*b"[[{")
+}
+
+/// Whether an object is a puzzle of f-puzzles. It is one value, and its members are no columns.
+pub(in crate::formats) fn is_fpuzzles(members: &Members<'_>) -> bool {
+    members.iter().any(|(key, value)| key == "grid" && opens_rows_of_objects(value))
+}

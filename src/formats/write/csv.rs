@@ -60,7 +60,10 @@ fn is_formula(text: &str) -> bool {
 #[inline]
 fn push_field(out: &mut Vec<u8>, text: &str, with_apostrophe: bool) {
     let is_special = |byte: u8| matches!(byte, b',' | b'"' | b'\n' | b'\r' | b';' | b'\t');
-    let is_quoted = text.bytes().fold(false, |found, byte| found | is_special(byte));
+    // The first test vectorizes, and clears every grid.
+    let may_be_quoted =
+        text.bytes().fold(0, |found, byte| found | u8::from(byte <= b',') | u8::from(byte == b';')) != 0;
+    let is_quoted = may_be_quoted && text.bytes().any(is_special);
     out.extend(is_quoted.then_some(b'"'));
     out.extend(with_apostrophe.then_some(b'\''));
     if is_quoted {

@@ -1,6 +1,6 @@
 //! A grid drawn for people.
 
-use crate::model::Shape;
+use crate::model::{Rules, Shape};
 
 /// Draws a grid in boxes. `dress` gets a cell's position and its padded text, and adds one column on each side.
 pub(crate) fn draw(shape: Shape, cells: &[u8], dress: impl Fn(usize, &str) -> String) -> String {
@@ -18,11 +18,62 @@ pub(crate) fn draw(shape: Shape, cells: &[u8], dress: impl Fn(usize, &str) -> St
         if column.is_multiple_of(shape.box_columns()) {
             drawing.push('│');
         }
-        let text = if cell == 0 { format!("{:>width$}", '.') } else { format!("{cell:>width$}") };
-        drawing += &dress(position, &text);
+        drawing += &dress(position, &cell_text(cell, width));
         if column + 1 == side {
             drawing += "│\n";
         }
     }
     drawing + &ruler('└', "┴", '┘')
+}
+
+/// Like [`draw`], with a jigsaw's regions in place of the boxes.
+pub(crate) fn draw_with_regions(
+    rules: &Rules,
+    cells: &[u8],
+    dress: impl Fn(usize, &str) -> String,
+) -> String {
+    /// By the walls that meet there: up is 1, down 2, left 4 and right 8.
+    const CORNERS: [char; 16] =
+        [' ', '╵', '╷', '│', '╴', '┘', '┐', '┤', '╶', '└', '┌', '├', '─', '┴', '┬', '┼'];
+    if rules.definition().regions.is_none() {
+        return draw(rules.shape(), cells, dress);
+    }
+    let side = rules.shape().side();
+    let width = side.ilog10() as usize + 1;
+    // Rows and columns count from 1 here, so that 0 and the side plus 1 are outside the grid.
+    let region = |row: usize, column: usize| {
+        let is_inside = (1..=side).contains(&row) && (1..=side).contains(&column);
+        is_inside.then(|| rules.box_of(((row - 1) * side + column - 1) as u16))
+    };
+    let has_wall_below = |row: usize, column: usize| region(row, column) != region(row + 1, column);
+    let has_wall_after = |row: usize, column: usize| region(row, column) != region(row, column + 1);
+    let mut drawing = String::new();
+    for row in 0..=side {
+        let (mut digits, mut walls) = (String::new(), String::new());
+        for column in 0..=side {
+            if row > 0 && column > 0 {
+                let position = (row - 1) * side + column - 1;
+                digits += &dress(position, &cell_text(cells[position], width));
+            }
+            if column > 0 {
+                walls += &if has_wall_below(row, column) { "─" } else { " " }.repeat(width + 2);
+            }
+            digits.push(if has_wall_after(row, column) { '│' } else { ' ' });
+            let meeting = [
+                has_wall_after(row, column),
+                has_wall_after(row + 1, column),
+                has_wall_below(row, column),
+                has_wall_below(row, column + 1),
+            ];
+            walls.push(
+                CORNERS[meeting.iter().rev().fold(0, |bits, &is_wall| 2 * bits + usize::from(is_wall))],
+            );
+        }
+        drawing += &if row == 0 { walls + "\n" } else { format!("{digits}\n{walls}\n") };
+    }
+    drawing
+}
+
+fn cell_text(cell: u8, width: usize) -> String {
+    if cell == 0 { format!("{:>width$}", '.') } else { format!("{cell:>width$}") }
 }

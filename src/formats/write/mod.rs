@@ -16,7 +16,7 @@ mod text;
 use std::io::Write;
 use std::sync::Arc;
 
-pub(crate) use drawing::draw;
+pub(crate) use drawing::{draw, draw_with_regions};
 pub(crate) use json::{push_json, rows, write_line};
 pub(crate) use outgoing::{AddedColumn, Outgoing};
 

@@ -8,7 +8,6 @@ use crate::error::{Error, Result};
 use crate::formats::Format;
 use crate::formats::grids::{Records, SourceRows};
 use crate::formats::rows::{Row, Value};
-use crate::model::Grid;
 
 /// Some of a run of records, with what a job adds to them.
 pub(crate) struct Outgoing<'a> {
@@ -86,13 +85,6 @@ impl<'a> Outgoing<'a> {
         }
     }
 
-    /// The puzzle as a line of 729 characters, if it has pencil marks.
-    #[inline]
-    pub(super) fn pencil_marks(&self, index: usize) -> Option<String> {
-        let has_any = !self.records.pencil_marks.is_empty();
-        has_any.then(|| Grid::of_puzzle(self.records.puzzles().one(index)).to_string())
-    }
-
     /// Whether a format that keeps columns can pass a malformed record on as it came.
     pub fn can_write_malformed(records: &Records, index: usize, format: Format) -> bool {
         let Some(source) = &records.source else { return false };
@@ -104,10 +96,13 @@ impl<'a> Outgoing<'a> {
     pub(super) fn require_room(&self, format: Format) -> Result<()> {
         let writes_puzzles = self.found.is_none() || format == Format::Npz;
         let holds_text = format == Format::Line || format.has_columns();
-        if writes_puzzles && !holds_text && !self.indices.is_empty() && !self.records.pencil_marks.is_empty()
+        if writes_puzzles
+            && !holds_text
+            && self.indices.iter().any(|&index| self.records.notation(index).is_some())
         {
+            let lost = if self.records.rules.is_classic() { "pencil marks" } else { "rules" };
             return Err(Error::invalid(format_args!(
-                "{format} would drop the pencil marks; `to=line` and tables keep them"
+                "{format} would drop the {lost}; `to=line` and tables keep them"
             )));
         }
         Ok(())
@@ -178,7 +173,7 @@ impl<'a> Outgoing<'a> {
             Content::Puzzle if self.records.fault(index).is_some() => {
                 Item::Value(self.damaged_puzzle(index), false)
             }
-            Content::Puzzle => match self.pencil_marks(index) {
+            Content::Puzzle => match self.records.notation(index) {
                 Some(line) => Item::Value(Value::Text(line.into()), true),
                 None => Item::Grid(self.records.grids().get(index)),
             },

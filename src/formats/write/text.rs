@@ -37,7 +37,7 @@ pub(super) fn encode(outgoing: &Outgoing<'_>, options: WriteOptions, out: &mut V
                 out.extend(draw(shape, cells, |_, cell| format!(" {cell} ")).into_bytes())
             }
             (Ok(cells), _) => {
-                match outgoing.pencil_marks(index).filter(|_| outgoing.found.is_none()) {
+                match outgoing.records.notation(index).filter(|_| outgoing.found.is_none()) {
                     Some(line) => out.extend_from_slice(line.as_bytes()),
                     None => push_line(out, cells),
                 }

@@ -24,8 +24,9 @@ impl Keys {
     pub fn of(puzzles: Puzzles<'_>, wanted: &[bool]) -> Self {
         let size = puzzles.shape().cell_count();
         if let Some(masks) = puzzles.pencil_marks {
-            let own = masks.iter().flat_map(|&mask| (mask as u16).to_le_bytes()).collect();
-            return Self { width: 2 * size, own, class: Vec::new() };
+            let bytes = puzzles.shape().side().div_ceil(8);
+            let own = masks.iter().flat_map(|&mask| mask.to_le_bytes().into_iter().take(bytes)).collect();
+            return Self { width: bytes * size, own, class: Vec::new() };
         }
         // A symmetry of the classic rules need not be one of other rules.
         let Some(canonicalizer) = Canonicalizer::new(puzzles.shape()).filter(|_| puzzles.are_bare_grids())

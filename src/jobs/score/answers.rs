@@ -64,7 +64,7 @@ impl<'a> Answer<'a> {
         match (records.fault(self.index), records.claim(self.index)) {
             (Some(fault), _) => Err(with_answer_settings(fault).into()),
             (None, Some(claim)) if claim.iter().all(|&cell| cell == 0) => Err("the solution is empty".into()),
-            (None, _) if records.shape != shape => {
+            (None, _) if records.shape.side() != shape.side() => {
                 Err(format!("the answer is {}, but its puzzle is {shape}", records.shape).into())
             }
             (None, claim) => Ok(claim.unwrap_or(records.grids().get(self.index))),

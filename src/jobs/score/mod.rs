@@ -228,9 +228,8 @@ impl ScoreJob {
 
     /// In one input, what is graded must not also be taken for the puzzles or for their solutions.
     fn keep_the_answers_from_the_truth(&mut self) -> Result<()> {
-        let layout =
-            self.answers.chunks.first_layout().map_err(|error| error.reworded(with_answer_settings))?;
-        let Some(layout) = layout else { return Ok(()) };
+        let file = self.answers.chunks.first_file().map_err(|error| error.reworded(with_answer_settings))?;
+        let Some(layout) = file.map(|file| file.layout.clone()) else { return Ok(()) };
         let Some(column) = layout.solution_column else {
             return Err(Error::invalid(
                 "the input has no answers beside its puzzles; give a file of them, or name columns with \

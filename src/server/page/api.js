@@ -7,7 +7,7 @@
 /** @typedef {{unit: UnitKind, index: number, ok: boolean, blanks: number}} UnitReport */
 /** @typedef {{rule: string, cells: Cell[], message: string}} Violation */
 /** @typedef {{rule: string, cells: Cell[], numbers: number[]}} Constraint */
-/** @typedef {{names: string[], regions?: Cell[][], constraints: Constraint[], candidates?: number[][]}} Variant */
+/** @typedef {{names: string[], regions?: Cell[][], constraints: Constraint[], clues: Rows, candidates?: number[][]}} Variant */
 /** @typedef {{status: string, part?: string, message?: string, conflicts?: Conflict[], violations?: Violation[], cells?: Cell[]}} Verdict */
 /** @typedef {Verdict & {units: UnitReport[], grid: Rows, box: string, variant?: Variant, notes?: string[]}} Checked */
 /** @typedef {{technique: string, cell: Cell, digit: number, text: string}} Step */

@@ -90,8 +90,8 @@ function adopt(source, { box, grid: rows, part, variant, notes: remarks = [] }) 
   shape = shapeOf(box, variant?.regions);
   hold(rows.flat());
   if (variant || remarks.length > 0) {
-    // Where the text holds a solution, the reply has that grid and not the clues.
-    const clues = part === "solution" ? undefined : rows.flat();
+    // Where the text holds a solution, that is the reply's grid.
+    const clues = variant?.clues.flat() ?? (part === "solution" ? undefined : rows.flat());
     puzzle = { text: source, clues, marks: variant?.candidates?.map(marksOf) };
   }
   frame.hidden = shape.side > LARGEST_DRAWN;

@@ -12,8 +12,9 @@ mod groups;
 mod state;
 
 use super::budget::Deadline;
+use super::general::{Parts, Relation};
 use super::{Search, SearchResults};
-use crate::model::{Mask, Rules, fixed_digit, is_single};
+use crate::model::{Mask, fixed_digit, is_single};
 use crate::simd::ones;
 use analysis::Analysis;
 use clauses::{Clauses, Literal};
@@ -29,29 +30,52 @@ const STEPS_IN_A_TICK: u64 = 32;
 const RESTART_UNIT: u64 = 300;
 
 pub(super) fn search(search: Search<'_>, index: usize, results: &mut SearchResults) {
-    let deadline = search.budget.start();
+    attempt(search, index, search.budget.start(), u64::MAX, results);
+}
+
+/// Gives up after `most_steps` dead ends and solutions. It then returns false, and leaves `results` as they were.
+pub(super) fn attempt(
+    search: Search<'_>,
+    index: usize,
+    deadline: Deadline<'_>,
+    most_steps: u64,
+    results: &mut SearchResults,
+) -> bool {
     if deadline.is_cancelled() {
-        return results.time_out(index);
+        results.time_out(index);
+        return true;
     }
-    let masks = search.givens.candidates(search.rules.shape(), index);
+    let parts = Parts::of(search.rules);
+    debug_assert!(parts.are_pairwise());
+    let mut masks = search.givens.candidates(search.rules.shape(), index);
+    masks.iter_mut().zip(&parts.allowed).for_each(|(mask, allowed)| *mask &= allowed);
     let groups = Groups::new(search.rules, &masks);
-    let Some(mut solver) = Solver::new(search.rules, &masks, &groups) else { return };
-    loop {
-        match solver.find_solution(deadline) {
-            Outcome::Solution => {}
-            Outcome::NoSolution => return,
-            Outcome::OutOfTime => return results.time_out(index),
-        }
-        let is_enough = results.add_solution(index, |solution| solver.write_solution(&masks, solution));
-        if is_enough || !solver.forbid_solution() {
-            return;
+    let mut found = SearchResults::new(1, masks.len(), search.goal);
+    if let Some(mut solver) = Solver::new(&parts, &masks, &groups) {
+        loop {
+            match solver.find_solution(deadline, most_steps) {
+                Outcome::Solution => {}
+                Outcome::NoSolution => break,
+                Outcome::TooManySteps => return false,
+                Outcome::OutOfTime => {
+                    found.time_out(0);
+                    break;
+                }
+            }
+            let is_enough = found.add_solution(0, |solution| solver.write_solution(&masks, solution));
+            if is_enough || !solver.forbid_solution() {
+                break;
+            }
         }
     }
+    results.replace(index, &found);
+    true
 }
 
 enum Outcome {
     Solution,
     NoSolution,
+    TooManySteps,
     OutOfTime,
 }
 
@@ -68,7 +92,7 @@ struct Solver<'a> {
 
 impl<'a> Solver<'a> {
     /// `None` if the clues already break a constraint.
-    fn new(rules: &Rules, masks: &[Mask], groups: &'a Groups) -> Option<Self> {
+    fn new(parts: &Parts<'_>, masks: &[Mask], groups: &'a Groups) -> Option<Self> {
         let mut solver = Self {
             groups,
             state: State::new(groups),
@@ -78,12 +102,18 @@ impl<'a> Solver<'a> {
             restarts: 0,
             next_restart: RESTART_UNIT,
         };
-        for constraint in rules.constraints() {
+        let mut pairs = parts.pairs.clone();
+        for cells in &parts.distinct {
+            for (at, &first) in cells.iter().enumerate() {
+                pairs.extend(cells[..at].iter().map(|&second| ([first, second], Relation::Apart(1))));
+            }
+        }
+        for (cells, relation) in pairs {
             let [first_options, second_options] =
-                constraint.positions.map(|position| solver.options(masks, position.into()));
+                cells.map(|position| solver.options(masks, position.into()));
             for &(first_digit, first) in &first_options {
                 for &(second_digit, second) in &second_options {
-                    if !constraint.relation.holds(first_digit, second_digit) {
+                    if !relation.holds(first_digit.into(), second_digit.into()) {
                         solver.forbid_together(first, second)?;
                     }
                 }
@@ -116,7 +146,7 @@ impl<'a> Solver<'a> {
         Some(())
     }
 
-    fn find_solution(&mut self, deadline: Deadline<'_>) -> Outcome {
+    fn find_solution(&mut self, deadline: Deadline<'_>, most_steps: u64) -> Outcome {
         loop {
             let dead_end = self.propagate();
             if dead_end.is_some() && self.state.level() == 0 {
@@ -126,6 +156,9 @@ impl<'a> Solver<'a> {
                 continue;
             }
             self.steps += 1;
+            if self.steps > most_steps {
+                return Outcome::TooManySteps;
+            }
             if self.steps.is_multiple_of(STEPS_IN_A_TICK) && deadline.has_passed() {
                 return Outcome::OutOfTime;
             }

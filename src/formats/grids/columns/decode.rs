@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use arrow_array::cast::AsArray;
+
 use super::plain::PlainBatch;
 use super::{Columns, FieldPath, Place, each_member, is_damaged_grid, names, unread_note};
 use crate::error::Error;
@@ -12,7 +14,7 @@ use crate::formats::grids::codec::ALL_NAN;
 use crate::formats::grids::field::{grid_in_prose, grid_text, is_unanswered_chat, prose_of};
 use crate::formats::grids::{Decoded, EMPTY_ANSWER, Entry, OrFault, Role, SourceRows, cells, notations};
 use crate::formats::limits::{RECORD_LIMIT, record_too_long};
-use crate::formats::rows::{Row, Rows, Value};
+use crate::formats::rows::{Datum, Row, Rows, Value};
 use crate::model::{Grid, Shape};
 use crate::simd::vectorized;
 use crate::words::quoted;
@@ -88,7 +90,7 @@ impl<'a> RowDecoder<'a> {
                 let own_solution =
                     record.solution.as_ref().filter(|_| !self.columns.options.ignore_solutions);
                 let solution = if is_pair { Some(&*self.solution) } else { own_solution.map(Grid::cells) };
-                out.push_puzzle(row.line(), &record.puzzle, solution);
+                out.push_entry(row.line(), &record, solution);
             }
             (Ok((shape, is_pair)), None) => {
                 out.run_of(shape).push(row.line(), &self.puzzle, is_pair.then_some(&self.solution))
@@ -128,10 +130,13 @@ impl<'a> RowDecoder<'a> {
             .grid_at(row, solution_place, Role::Solution, out)
             .map_err(|fault| format!("solution: {fault}"))?
         {
-            Some(other) if other != shape => {
+            Some(other) if other.side() != shape.side() => {
                 return Err(format!("the solution is {other}, but its puzzle is {shape}"));
             }
             Some(_) => {}
+            None if self.noted.as_ref().is_some_and(|entry| entry.solution.is_some()) => {
+                return Ok((shape, false));
+            }
             None => {
                 self.solution.clear();
                 self.solution.resize(shape.cell_count(), 0);
@@ -193,6 +198,9 @@ impl<'a> RowDecoder<'a> {
                         _ if !may_be_noted => None,
                         Value::Text(text) if !in_prose => Some(Cow::Borrowed(&**text)),
                         _ if *in_prose => prose_of(&value, role),
+                        Value::Json(json) => Some(Cow::Borrowed(*json)).filter(|json| json.starts_with('{')),
+                        Value::Arrow(array, _) if array.as_struct_opt().is_some() => Some(value.to_text()),
+                        Value::Datum(datum) if matches!(**datum, Datum::Object(_)) => Some(value.to_text()),
                         _ => None,
                     };
                     if let Some(record) =
@@ -200,7 +208,12 @@ impl<'a> RowDecoder<'a> {
                     {
                         return Ok(Some(self.noted.insert(record?).puzzle.shape()));
                     }
-                    let found = decoder.decode(&value, role, *in_prose, grid)?;
+                    let own_shape = self.noted.as_ref().map(|entry| entry.puzzle.shape());
+                    let own_decoder = own_shape.filter(|shape| shape.side() != decoder.codec.shape.side());
+                    let own_decoder =
+                        own_decoder.map(|shape| decoder.for_solution(&value, shape)).transpose()?;
+                    let found =
+                        own_decoder.as_ref().unwrap_or(decoder).decode(&value, role, *in_prose, grid)?;
                     self.is_extracted |= role == Role::Solution && found.is_among_words;
                     Ok(Some(found.shape))
                 }

@@ -11,7 +11,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::field::is_unanswered_chat;
-use super::{Codec, FieldDecoder, Layout, Role, UNREAD_GRIDS};
+use super::{Codec, FieldDecoder, Layout, Role, UNREAD_GRIDS, variants};
 use crate::error::{Error, Result};
 use crate::formats::rows::{Rows, Value};
 use crate::formats::{Format, ReadOptions};
@@ -95,6 +95,14 @@ impl Columns {
     pub fn choose(rows: &Rows, options: &ReadOptions) -> Result<Self> {
         rows.names().iter().try_for_each(|name| refuse_grid_as_key(name))?;
         let candidates = candidate::candidates(rows, options)?;
+        let is_spread_out = |it: &Candidate<'_>| {
+            it.name == "grid" && it.values.first().is_some_and(Value::is_rows_of_objects)
+        };
+        if candidates.iter().any(is_spread_out) {
+            return Err(Error::invalid(
+                "the members of f-puzzles objects stand in columns of their own; put each object in one field",
+            ));
+        }
         let mut columns = Self {
             decoder: FieldDecoder::new(Codec::numeric(Shape::CLASSIC), options),
             names: rows.names(),
@@ -136,7 +144,13 @@ impl Columns {
         }
         let texts: Vec<String> =
             chosen.iter().flatten().flat_map(|(it, role)| it.texts(*role, options)).collect();
-        let codec = Codec::for_grids(&texts.iter().map(String::as_str).collect::<Vec<_>>(), options)?;
+        let first_puzzle = chosen[0].and_then(|(it, _)| it.values.first());
+        let first_variant = first_puzzle.and_then(|value| variants::read(&value.to_text())?.ok());
+        let codec = match first_variant.map(|entry| entry.puzzle.shape()) {
+            // No bare grid shows such a shape.
+            Some(shape) if Shape::new(shape.side()).ok() != Some(shape) => Codec::numeric(shape),
+            _ => Codec::for_grids(&texts.iter().map(String::as_str).collect::<Vec<_>>(), options)?,
+        };
         for (candidate, _) in chosen.iter().flatten() {
             if options.strict && matches!(candidate.content, Content::Prose { .. } | Content::Chat) {
                 return Err(Error::invalid(format_args!(

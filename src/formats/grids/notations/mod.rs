@@ -4,7 +4,8 @@ mod hodoku;
 pub(super) mod pencil_marks;
 
 use super::cells::{offset_in, separates};
-use super::{Entry, OrFault};
+use super::text::is_comment;
+use super::{Entry, OrFault, variants};
 use crate::formats::ReadOptions;
 use crate::model::{Grid, Shape, push_line};
 
@@ -18,11 +19,18 @@ const LONGEST_BARE_GRID: usize = 81;
 
 /// The record of a text that is all in one notation.
 pub(in crate::formats) fn read(text: &str, options: &ReadOptions) -> Option<OrFault<Entry>> {
+    if let Some(variant) = variants::read(text).filter(|_| !variants::is_link_without_puzzle(text)) {
+        return Some(variant);
+    }
+    read_marks(text, options)
+}
+
+fn read_marks(text: &str, options: &ReadOptions) -> Option<OrFault<Entry>> {
     if text.len() <= LONGEST_BARE_GRID || !allows_classic(options) {
         return None;
     }
     let puzzle = NOTATIONS.iter().find_map(|read| read(text))?;
-    Some(puzzle.map(|puzzle| Entry { puzzle, solution: None }))
+    Some(puzzle.map(|puzzle| Entry::new(puzzle, None)))
 }
 
 /// With `size=27`, a line of 729 characters is one grid.
@@ -34,21 +42,25 @@ pub(super) fn allows_classic(options: &ReadOptions) -> bool {
 #[inline]
 pub(super) fn read_field(text: &str, options: &ReadOptions) -> Option<OrFault<Entry>> {
     let text = text.trim();
-    if text.len() <= LONGEST_BARE_GRID {
-        return None;
-    }
-    let whole = read(text, options);
-    if matches!(whole, Some(Ok(_))) {
-        return whole;
-    }
-    let Some((spelling, record)) = text.lines().find_map(|line| find_in_line(line.trim(), options)) else {
-        return whole;
+    let (spelling, record) = match find_variant(text) {
+        Some(variant) => variant,
+        None if text.len() <= LONGEST_BARE_GRID => return None,
+        None => {
+            let whole = read_marks(text, options);
+            if matches!(whole, Some(Ok(_))) {
+                return whole;
+            }
+            let Some(marks) = text.lines().find_map(|line| find_marks(line.trim(), options)) else {
+                return whole;
+            };
+            marks
+        }
     };
     let start = offset_in(text, spelling);
-    let is_cell = |symbol: char| symbol.is_ascii_digit() || symbol == '.';
-    let has_grid =
-        |words: &str| words.split(|symbol| !is_cell(symbol)).any(|run| run.len() >= LONGEST_BARE_GRID);
-    if has_grid(&text[..start]) || has_grid(&text[start + spelling.len()..]) {
+    if [&text[..start], &text[start + spelling.len()..]]
+        .iter()
+        .any(|words| holds_grid(words, LONGEST_BARE_GRID))
+    {
         return Some(Err("another grid stands beside this one in its field".to_owned()));
     }
     Some(record)
@@ -56,11 +68,25 @@ pub(super) fn read_field(text: &str, options: &ReadOptions) -> Option<OrFault<En
 
 /// The part of a line that is in a notation, and its record. A name, a solution or a remark may stand beside it.
 pub(super) fn find_in_line<'a>(line: &'a str, options: &ReadOptions) -> Option<(&'a str, OrFault<Entry>)> {
+    find_variant(line).or_else(|| find_marks(line, options))
+}
+
+fn find_variant(text: &str) -> Option<(&str, OrFault<Entry>)> {
+    let (part, record) = variants::find(text)?;
+    let is_remark = record.is_err() && variants::is_link_without_puzzle(text) && holds_grid(text, 16);
+    (!is_remark).then_some((&text[part], record))
+}
+
+fn holds_grid(words: &str, length: usize) -> bool {
+    words.split(|symbol: char| !symbol.is_ascii_digit() && symbol != '.').any(|run| run.len() >= length)
+}
+
+fn find_marks<'a>(line: &'a str, options: &ReadOptions) -> Option<(&'a str, OrFault<Entry>)> {
     if line.len() <= LONGEST_BARE_GRID {
         return None;
     }
     if let Some((spelling, puzzle)) = hodoku::find(line).filter(|_| allows_classic(options)) {
-        return Some((spelling, puzzle.map(|puzzle| Entry { puzzle, solution: None })));
+        return Some((spelling, puzzle.map(|puzzle| Entry::new(puzzle, None))));
     }
     // A notation may have spaces in it, so the line is also tried without its first or its last word.
     let mut parts = vec![line];
@@ -72,7 +98,7 @@ pub(super) fn find_in_line<'a>(line: &'a str, options: &ReadOptions) -> Option<(
     let tokens = line.split(|symbol| separates(symbol) || ":`".contains(symbol));
     let mut damaged = None;
     for text in parts.into_iter().map(|part| part.trim_matches(separates)).chain(tokens) {
-        match read(text, options) {
+        match read_marks(text, options) {
             Some(Ok(record)) => return Some((text, Ok(record))),
             // The shortest part comes last, and says best what is wrong.
             Some(fault) => damaged = Some((text, fault)),
@@ -84,18 +110,33 @@ pub(super) fn find_in_line<'a>(line: &'a str, options: &ReadOptions) -> Option<(
 
 /// The clues of a field in a notation, as a bare grid. Layouts are detected from these.
 pub(in crate::formats) fn clues_of(text: &str, options: &ReadOptions) -> Option<String> {
+    if variants::is_link_without_puzzle(text) {
+        return None;
+    }
     read_field(text, options).map(|record| clues_of_record(&record))
 }
 
 /// A line with the clues of its puzzle in place of their notation.
 pub(super) fn with_clues_in_place(line: &str, options: &ReadOptions) -> Option<String> {
-    let (spelling, record) = find_in_line(line.trim(), options)?;
+    // A variant gives its own side, so the layout need not fit it.
+    if is_variant_line(line) {
+        return Some(".".repeat(LONGEST_BARE_GRID));
+    }
+    let (spelling, record) = find_marks(line.trim(), options)?;
     let start = offset_in(line, spelling);
     Some([&line[..start], &clues_of_record(&record), &line[start + spelling.len()..]].concat())
 }
 
+pub(super) fn is_variant_line(line: &str) -> bool {
+    !is_comment(line)
+        && variants::is_in(line)
+        && !(variants::is_link_without_puzzle(line) && holds_grid(line, 16))
+}
+
 fn clues_of_record(record: &OrFault<Entry>) -> String {
+    let puzzle =
+        record.as_ref().ok().map(|record| &record.puzzle).filter(|puzzle| puzzle.shape().has_boxes());
     let mut line = Vec::new();
-    push_line(&mut line, record.as_ref().map_or(&[0; 81], |record| record.puzzle.cells()));
+    push_line(&mut line, puzzle.map_or(&[0; 81], Grid::cells));
     String::from_utf8_lossy(&line).into_owned()
 }

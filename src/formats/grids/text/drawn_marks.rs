@@ -6,6 +6,7 @@ use super::classify::{Class, Classifier, check_comment, is_comment, trim};
 use super::framing::{Frame, Framer};
 use super::line::LineFormat;
 use crate::error::Result;
+use crate::formats::grids::Entry;
 use crate::formats::grids::cells::{wrong_row, wrong_row_count};
 use crate::formats::grids::chunks::{ChunkSource, Opened, Work, most_records, ready, take_whole_records};
 use crate::formats::grids::notations::allows_classic;
@@ -106,7 +107,7 @@ impl DrawnMarks {
         for frame in std::mem::take(&mut self.framer.finished) {
             let line = frame.rows[0].line;
             match puzzle_of(frame) {
-                Ok(puzzle) => out.push_puzzle(line, &puzzle, None),
+                Ok(puzzle) => out.push_entry(line, &Entry::new(puzzle, None), None),
                 Err(fault) => out.run_of(Shape::CLASSIC).push_malformed(line, fault),
             }
         }

@@ -8,13 +8,13 @@ use crate::formats::grids::appender::Appender;
 use crate::formats::grids::cells::{self, offset_in, resembles_grid, separates};
 use crate::formats::grids::chunks::{Syntax, Window, most_records, take_line};
 use crate::formats::grids::codec::{decode_digits, own_codec};
-use crate::formats::grids::prose;
 use crate::formats::grids::tables::csv::NOT_UTF8;
 use crate::formats::grids::{Codec, Decoded, EMPTY_ANSWER, LineUse, OrFault, SourceRows, markup, notations};
+use crate::formats::grids::{Entry, prose};
 use crate::formats::rows::{Rows, TextRows, Value};
 use crate::formats::source::lines::line_end_length;
 use crate::formats::{Keep, ReadOptions};
-use crate::model::{Grid, Shape, push_line};
+use crate::model::{Shape, push_line};
 use crate::simd::vectorized;
 use crate::words::quoted;
 
@@ -36,7 +36,7 @@ struct Parts<'a> {
     name: &'a str,
     puzzle: Vec<u8>,
     /// The puzzle with its pencil marks or rules, if it is written in a notation that has them.
-    noted_puzzle: Option<Grid>,
+    noted_puzzle: Option<Entry>,
     solution: Option<Vec<u8>>,
     remark: &'a str,
     /// The grids as they are spelled, where each is one token.
@@ -149,7 +149,7 @@ impl LineFormat {
                     solution.or_else(|| (self.paired && !is_extracted).then(|| vec![0; puzzle.len()]));
                 let solution = solution.as_deref().filter(|_| !self.options.ignore_solutions);
                 match noted_puzzle {
-                    Some(puzzle) => out.push_puzzle(number, &puzzle, solution),
+                    Some(entry) => out.push_entry(number, &entry, solution),
                     None => out.run_of(codec.shape).push(number, &puzzle, solution),
                 }
             }
@@ -185,21 +185,31 @@ impl LineFormat {
             let mut parts = Parts {
                 name: &line[..start],
                 puzzle: record.puzzle.cells().to_vec(),
-                solution: record.solution.map(|solution| solution.cells().to_vec()),
+                solution: record.solution.as_ref().map(|solution| solution.cells().to_vec()),
                 remark: &line[start + spelling.len()..],
                 spellings: [spelling, ""],
                 noted_puzzle: None,
             };
             let codec = Codec::numeric(record.puzzle.shape());
-            if let Some(solution) = grid_tokens(parts.remark).find(|token| resembles_grid(token, &codec)) {
+            let is_spread =
+                codec.shape.side() > 9 && cells::tokens(parts.remark).count() > codec.shape.side();
+            let solution = match is_spread {
+                true => Some(parts.remark.trim_matches(cells::separates)),
+                false => grid_tokens(parts.remark).find(|token| {
+                    resembles_grid(token, &codec)
+                        || token.len() > 24 && token.bytes().all(|it| it.is_ascii_digit())
+                }),
+            };
+            if let Some(solution) = solution {
                 if !self.options.ignore_solutions {
+                    let codec = Codec::for_solution(solution, codec.shape, &self.options)?;
                     let decoded = codec.decode(solution, parts.solution.insert(Vec::new()));
                     decoded.map_err(|fault| format!("solution: {fault}"))?;
                 }
                 parts.spellings[1] = solution;
                 parts.remark = &line[offset_in(line, solution) + solution.len()..];
             }
-            parts.noted_puzzle = Some(record.puzzle);
+            parts.noted_puzzle = Some(record);
             self.require_lone_record(&parts).map(|()| parts)
         }))
     }

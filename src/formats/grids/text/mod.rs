@@ -10,6 +10,7 @@ mod fixed_width;
 mod framing;
 mod line;
 mod mixed;
+mod one_variant;
 mod rows;
 
 pub(super) use classify::{check_comment, hides_grid, is_comment, trim};

@@ -6,9 +6,9 @@ use crate::formats::grids::codec::own_codec;
 use crate::formats::grids::columns::names::{is_grid_name, is_puzzle_name, names_a_role, suggests_solution};
 use crate::formats::grids::columns::{SAMPLE_ROWS, each_member, is_damaged_grid};
 use crate::formats::grids::field::grid_in_prose;
-use crate::formats::grids::{Codec, Role, lists, notations};
+use crate::formats::grids::{Codec, Role, lists, notations, variants};
 use crate::formats::rows::Value;
-use crate::formats::rows::json::{Members, members};
+use crate::formats::rows::json::{Members, is_fpuzzles, members};
 use crate::model::Shape;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,7 +35,10 @@ impl Classifier<'_> {
     /// `None` if the value is no record, although it may hold some. `json` must be valid.
     pub fn kind(&self, json: &str, context: Context<'_>) -> Option<Kind> {
         match json.as_bytes().first()? {
-            b'{' => self.is_record(&members(json).ok()?, context).then_some(Kind::Object),
+            b'{' => match members(json).ok()? {
+                members if is_fpuzzles(&members) => Some(Kind::Grid),
+                members => self.is_record(&members, context).then_some(Kind::Object),
+            },
             _ if json.len() < 16 => None,
             b'[' => self.array_kind(json, context),
             _ => self.is_grid_text(&Value::of_json(json), context).then_some(Kind::Grid),
@@ -52,6 +55,7 @@ impl Classifier<'_> {
         let children =
             if is_object || json.starts_with('[') { members(json).unwrap_or_default() } else { Vec::new() };
         has_a_key_for_each_cell(&children)
+            || is_fpuzzles(&children)
             || children.iter().take(SAMPLE_ROWS).any(|(key, child)| {
                 let is_prompt =
                     names_a_role(key) && child.starts_with('"') && holds_prose(&Value::of_json(child));
@@ -63,6 +67,13 @@ impl Classifier<'_> {
     /// Whether a value is a whole grid, or would be but for a number that is out of range.
     fn is_whole_grid(&self, value: &Value<'_>) -> bool {
         let text = value.to_text();
+        if text.starts_with('{') && !value.members().is_empty() {
+            return false;
+        }
+        // A variant is one string or one object, so a list that has any is a list of records.
+        if matches!(value, Value::Json(_)) && variants::is_in(&text) {
+            return false;
+        }
         if notations::read(text.trim(), self.0).is_some() {
             return true;
         }

@@ -44,7 +44,9 @@ impl Sample<'_> {
         let (mut whole, mut claims, mut has_other_columns) = (0, 0, false);
         for run in decoded.runs() {
             whole += run.len() - run.malformed.len();
-            claims += (0..run.len()).filter(|&index| run.claim(index).is_some()).count();
+            // A variant may hold its own solution, which says nothing about the other lines.
+            let is_own = |index| run.spelling(index).is_some_and(|spelling| spelling.has_solution);
+            claims += (0..run.len()).filter(|&index| run.claim(index).is_some() && !is_own(index)).count();
             has_other_columns |= run.source.as_ref().is_some_and(|source| {
                 (0..run.len())
                     .any(|index| source.row(index).values().any(|(column, _)| source.is_other_column(column)))
@@ -56,6 +58,11 @@ impl Sample<'_> {
             promised: preamble.numbers.first().copied(),
             solution_column: (claims > 0 && !self.options.ignore_solutions).then(|| "second grid".to_owned()),
             has_other_columns,
+            shape: decoded
+                .runs()
+                .first()
+                .filter(|run| run.spelling(0).is_some())
+                .map_or(shape, |run| run.shape),
             ..Layout::new(Format::Line, &codec)
         };
         let found = FreeText { parser: Parser::Lines(Box::new(lines)), codec, layout, preamble };

@@ -6,6 +6,7 @@ mod head;
 mod lines;
 mod no_grid;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::blocks::{BlockChunks, BlockFormat, header_numbers};
@@ -81,7 +82,15 @@ pub(in crate::formats) fn open(mut source: Source, options: &ReadOptions) -> Res
         source.stream.fill(text.len() + RECORD_LIMIT)?;
     }
     let decoded: Vec<_> = lines(&text).map(String::from_utf8_lossy).collect();
-    let has_drawn_marks = options.from.is_none_or(|from| matches!(from, Format::Blocks | Format::Grid))
+    let has_variants = decoded.iter().any(|line| notations::is_variant_line(line));
+    if has_variants
+        && options.column_setting().is_none()
+        && let Some(opened) = super::one_variant::open(&mut source.stream)?
+    {
+        return Ok(opened);
+    }
+    let has_drawn_marks = !has_variants
+        && options.from.is_none_or(|from| matches!(from, Format::Blocks | Format::Grid))
         && options.column_setting().is_none()
         && drawn_marks::is_drawn_in(&decoded, options);
     // With quotes, the drawings may be the fields of a table.
@@ -99,13 +108,13 @@ pub(in crate::formats) fn open(mut source: Source, options: &ReadOptions) -> Res
     let sample =
         Sample { text: &text, window, is_whole, lines, content, fixed: options.fixed_shape()?, options };
 
-    let best = sample.best_guess();
+    let best = if has_variants { sample.guess_for_variants(&decoded) } else { sample.best_guess() };
     let is_table = matches!(&best, Ok(Some(Guess { kind: GuessKind::Table(_), .. })));
     if has_drawn_marks && !is_table {
         return Ok(drawn_marks::open(source.stream, options));
     }
-    let is_convincing =
-        best.as_ref().is_ok_and(|best| best.as_ref().is_some_and(|best| sample.is_convincing(best)));
+    let is_convincing = has_variants
+        || best.as_ref().is_ok_and(|best| best.as_ref().is_some_and(|best| sample.is_convincing(best)));
     let mut lists = None;
     if options.from == Some(Format::Lists) || options.from.is_none() && !is_convincing {
         lists = code::probe(source.stream.whole_lines(text.len().max(32 * 1024)), options)?;
@@ -247,6 +256,35 @@ impl Sample<'_> {
             (_, Some(error)) => Err(error),
             (best, None) => Ok(best),
         }
+    }
+
+    /// Variants stand one on a line, unless a header or a flag says that they are in a table. Their own commas
+    /// and quotes would pass for those of one.
+    fn guess_for_variants(&self, written: &[Cow<'_, str>]) -> Result<Option<Guess>> {
+        let is_forced = self.options.column_setting().is_some() || !self.allows(Format::Line);
+        let first = written.iter().find(|line| !trim(line).is_empty() && !is_comment(line));
+        let is_quoted = first.is_some_and(|line| {
+            line.starts_with('"') || line.contains(",\"") && !line.contains("{\"s") && line.ends_with('"')
+        });
+        let may_be_table =
+            is_forced || is_quoted || first.is_some_and(|line| !notations::is_variant_line(line));
+        for delimiter in self.delimiters().into_iter().filter(|_| may_be_table) {
+            if let Some(table) = csv::find(self.window, delimiter, self.options)?
+                && (table.is_certain || is_forced || is_quoted)
+            {
+                return Ok(Some(Guess {
+                    score: table.score(self.window),
+                    kind: GuessKind::Table(Box::new(table)),
+                }));
+            }
+        }
+        let others = written.iter().filter(|line| !notations::is_variant_line(line));
+        let lengths = others
+            .flat_map(|line| grid_tokens(line))
+            .map(str::len)
+            .filter(|&length| length <= 81 && Shape::of_cells(length).is_some());
+        let shape = commonest(lengths).and_then(Shape::of_cells);
+        self.by_line(self.fixed.or(shape).unwrap_or(Shape::CLASSIC), None).map(Some)
     }
 
     fn is_one_packed_grid(&self) -> bool {
