@@ -109,3 +109,35 @@ fn the_part_of_a_variant_is_pinned() {
     };
     assert_eq!((0..12).map(part_of).collect::<String>(), "aaaababbabab");
 }
+
+#[test]
+fn no_rule_is_lost_beside_a_comment_or_a_damaged_part() {
+    let folder = Folder::new();
+    let with = |change: serde_json::Value| {
+        let mut puzzle = fpuzzles(GRIDS[0]);
+        puzzle.as_object_mut().unwrap().extend(change.as_object().unwrap().clone());
+        puzzle.to_string()
+    };
+    let line = json!([["R1C1", "R1C2", "R1C3"]]);
+    for (text, status, cause) in [
+        (".Shape~4x4\n.Or\n.Cage~3~R1C1~R1C2\n.End\n".to_owned(), "malformed", "'Or'"),
+        (".AntiKnight # knights\n.~R1C3_1~R2C5_1\n".to_owned(), "conflict", "anti-knight"),
+        (".AntiKnight\n.~R1C3_1~R2C5_1 # clues\n".to_owned(), "conflict", "anti-knight"),
+        (".~R1C3_1~R2C5_1, .AntiKnight\n".to_owned(), "malformed", "more rules"),
+        (format!("{},{CAGE}\n", GRIDS[1]), "malformed", "before the puzzle"),
+        (with(json!({"grid": []})), "malformed", "'grid'"),
+        (
+            with(json!({"grid": [[1, 2, 3, 4], [3, 4, 1, 2], [2, 1, 4, 3], [4, 3, 2, 1]]})),
+            "malformed",
+            "'grid'",
+        ),
+        (with(json!({"killercage": [{"cells": line[0], "sum": 7}]})), "malformed", "sum"),
+        (with(json!({"lockout": [{"lines": line, "value": "9"}]})), "malformed", "'value'"),
+        (with(json!({"minimum": [{}]})), "malformed", "no cell"),
+    ] {
+        let run = folder.pipe("check --all --json", text.clone());
+        assert_eq!(run.statuses(), [status], "{text}: {}", run.err);
+        assert!(run.records()[0].to_string().contains(cause), "{text}: {}", run.out);
+    }
+    assert_eq!(folder.pipe("check --json", format!("{CAGE}\n{CAGE}\n")).summary()["read"][0]["size"], 4);
+}

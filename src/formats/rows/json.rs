@@ -257,7 +257,28 @@ pub(in crate::formats) fn opens_rows_of_objects(json: &str) -> bool {
     json.bytes().filter(|byte| !byte.is_ascii_whitespace()).take(3).eq(*b"[[{")
 }
 
-/// Whether an object is a puzzle of f-puzzles. It is one value, and its members are no columns.
+/// The keys under which f-puzzles has rules.
+#[rustfmt::skip]
+pub(in crate::formats) const FPUZZLES_RULES: [&str; 38] = [
+    "antiking", "antiknight", "arrow", "betweenline", "boxindexer", "clone", "columnindexer", "diagonal+",
+    "diagonal-", "difference", "disjointgroups", "doublearrow", "entropicline", "even", "extraregion", "killercage",
+    "littlekillersum", "lockout", "maximum", "minimum", "modularline", "nabner", "nonconsecutive", "odd",
+    "palindrome", "quadruple", "ratio", "regionsumline", "renban", "rowindexer", "sandwichsum", "skyscraper",
+    "slowthermometer", "thermometer", "whispers", "xsum", "xv", "zipperline",
+];
+
+/// Whether a value begins as that of a rule does: as a list of objects, or as `true`.
+pub(in crate::formats) fn opens_a_rule(json: &str) -> bool {
+    json.trim_start().starts_with("true")
+        || json.bytes().filter(|byte| !byte.is_ascii_whitespace()).take(2).eq(*b"[{")
+}
+
+/// Whether an object is a puzzle of f-puzzles, even one with a damaged grid. It is one value, and its members are
+/// no columns.
 pub(in crate::formats) fn is_fpuzzles(members: &Members<'_>) -> bool {
-    members.iter().any(|(key, value)| key == "grid" && opens_rows_of_objects(value))
+    let has_a_rule =
+        || members.iter().any(|(key, value)| opens_a_rule(value) && FPUZZLES_RULES.contains(&key.as_ref()));
+    members
+        .iter()
+        .any(|(key, value)| key == "grid" && opens_rows_of_objects(value) || key == "size" && has_a_rule())
 }

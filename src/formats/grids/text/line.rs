@@ -191,6 +191,11 @@ impl LineFormat {
                 noted_puzzle: None,
             };
             let codec = Codec::numeric(record.puzzle.shape());
+            let is_grid =
+                |token: &str| token.len() == codec.shape.cell_count() && resembles_grid(token, &codec);
+            if !self.options.ignore_solutions && grid_tokens(parts.name).any(is_grid) {
+                return Err("a grid stands before the puzzle; a solution goes after it".to_owned());
+            }
             let is_spread =
                 codec.shape.side() > 9 && cells::tokens(parts.remark).count() > codec.shape.side();
             let solution = match is_spread {

@@ -25,14 +25,28 @@ const WITHOUT_RULES: [&str; 11] = [
     "fogofwar",
     "foglight",
 ];
+const WITH_A_VALUE: [&str; 9] = [
+    "killercage",
+    "difference",
+    "ratio",
+    "xv",
+    "littlekillersum",
+    "whispers",
+    "sandwichsum",
+    "xsum",
+    "skyscraper",
+];
 const DRAWINGS: [&str; 5] = ["line", "circle", "rectangle", "text", "cage"];
 
 pub(super) fn start(text: &str) -> Option<usize> {
-    let is_grid_key = |(at, key): (usize, &str)| {
-        text[at + key.len()..].trim_start().strip_prefix(':').is_some_and(json::opens_rows_of_objects)
-    };
     let start = text.find('{')?;
-    text.match_indices("\"grid\"").any(is_grid_key).then_some(start)
+    let has_member = |key: &str, fits: fn(&str) -> bool| {
+        text.match_indices(&format!("\"{key}\""))
+            .any(|(at, key)| text[at + key.len()..].trim_start().strip_prefix(':').is_some_and(fits))
+    };
+    let has_a_rule = || json::FPUZZLES_RULES.iter().any(|key| has_member(key, json::opens_a_rule));
+    (has_member("grid", json::opens_rows_of_objects) || has_member("size", |_| true) && has_a_rule())
+        .then_some(start)
 }
 
 pub(super) fn read(text: &str) -> (usize, OrFault<Entry>) {
@@ -71,8 +85,9 @@ struct CellObject {
     highlight: Option<IgnoredAny>,
 }
 
+/// An unknown member could change the rule, and is refused.
 #[derive(Deserialize, Default)]
-#[serde(default, rename_all = "camelCase")]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 struct Clue<'a> {
     cell: Option<&'a str>,
     cells: Option<Vec<&'a str>>,
@@ -81,6 +96,20 @@ struct Clue<'a> {
     value: Value,
     values: Vec<Value>,
     direction: Option<&'a str>,
+    #[serde(rename = "outlineC")]
+    _outline_colour: IgnoredAny,
+    #[serde(rename = "fontC")]
+    _font_colour: IgnoredAny,
+    #[serde(rename = "baseC")]
+    _fill_colour: IgnoredAny,
+    #[serde(rename = "width")]
+    _width: IgnoredAny,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, rename_all = "camelCase")]
+struct Drawing {
+    value: Value,
     from_constraint: Value,
     is_new_constraint: Value,
     #[serde(rename = "isLLConstraint")]
@@ -200,7 +229,7 @@ impl Puzzle {
             "negative" => self.marks.negative.extend(from_json::<Vec<String>>(value)?),
             "solution" => self.draft.solution = self.solution(value)?,
             _ if DRAWINGS.contains(&key) => {
-                let drawings = from_json::<Vec<Clue<'_>>>(value);
+                let drawings = from_json::<Vec<Drawing>>(value);
                 self.draft.has_drawings |=
                     drawings.map_or(true, |all| all.iter().any(|it| may_be_a_rule(key, it)));
             }
@@ -245,7 +274,10 @@ impl Puzzle {
 
     /// Those of `cells`, or the one of `cell`.
     fn cells(&self, clue: &Clue<'_>) -> OrFault<Vec<u16>> {
-        self.positions(clue.cells.as_deref().unwrap_or(clue.cell.as_slice()))
+        match clue.cells.as_deref().unwrap_or(clue.cell.as_slice()) {
+            [] => Err("it has no cell".to_owned()),
+            names => self.positions(names),
+        }
     }
 
     fn lines(&self, clue: &Clue<'_>) -> OrFault<Vec<Vec<u16>>> {
@@ -303,7 +335,16 @@ impl Puzzle {
             "boxindexer" => &|it, clue| it.add_each(Constraint::BoxIndexer, clue),
             _ => return Ok(false),
         };
-        clues.iter().try_for_each(|clue| add(self, clue)).map(|()| true)
+        for clue in clues {
+            if !WITH_A_VALUE.contains(&key) && number(&clue.value) != Ok(None) {
+                return Err("this rule takes no 'value'".to_owned());
+            }
+            if key != "quadruple" && !clue.values.is_empty() {
+                return Err("this rule takes no 'values'".to_owned());
+            }
+            add(self, clue)?;
+        }
+        Ok(true)
     }
 
     fn add(&mut self, constraint: Constraint, clue: &Clue<'_>) -> OrFault {
@@ -428,7 +469,7 @@ impl Puzzle {
 }
 
 /// Other drawings only depict a real key, or hold a title or the like.
-fn may_be_a_rule(key: &str, drawing: &Clue<'_>) -> bool {
+fn may_be_a_rule(key: &str, drawing: &Drawing) -> bool {
     let marks = [&drawing.from_constraint, &drawing.is_new_constraint, &drawing.is_ll_constraint];
     let name = drawing.value.as_str().and_then(|value| value.split_once(':')).map(|(name, _)| name);
     let is_metadata =

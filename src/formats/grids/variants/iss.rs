@@ -7,13 +7,18 @@ use crate::model::{Constraint, Rule, Shape, groups_of};
 use crate::words::quoted;
 
 /// Whether a text begins with a dot and a name. A grid's letters are all capitals, or all small.
-fn starts_with_name(text: &str) -> bool {
-    let is_name = |name: &[u8]| {
-        name[0].is_ascii_uppercase() && name[1..].iter().filter(|it| it.is_ascii_lowercase()).count() >= 3
-    };
-    text.strip_prefix('.')
-        .and_then(|rest| rest.as_bytes().get(..5))
-        .is_some_and(|name| name.iter().all(u8::is_ascii_alphabetic) && is_name(name))
+pub(super) fn starts_with_name(text: &str) -> bool {
+    let Some(rest) = text.strip_prefix('.') else { return false };
+    let name = rest.split(|symbol: char| !symbol.is_ascii_alphabetic()).next().unwrap_or_default();
+    let small_letters = name.bytes().take(5).filter(u8::is_ascii_lowercase).count();
+    // A short one, such as `Or`, counts only as a whole word.
+    let is_whole_word = rest[name.len()..].chars().next().is_none_or(char::is_whitespace);
+    name.starts_with(|symbol: char| symbol.is_ascii_uppercase())
+        && (name.len() >= 5 && small_letters >= 3 || small_letters >= 1 && is_whole_word)
+}
+
+fn without_comment(line: &str) -> &str {
+    line.split('#').next().unwrap_or_default().trim()
 }
 
 pub(super) fn start(text: &str) -> Option<usize> {
@@ -32,7 +37,7 @@ pub(super) fn start(text: &str) -> Option<usize> {
         let own_tilde = tilde.filter(|&at| at < line_start + line.len());
         if !is_comment
             && starts_with_name(line.trim_start())
-            && (tilde.is_some() || !line.trim().contains(' '))
+            && (tilde.is_some() || without_comment(line).split_whitespace().all(starts_with_name))
         {
             return Some(line_start + line.len() - line.trim_start().len());
         }
@@ -51,7 +56,7 @@ pub(super) fn start(text: &str) -> Option<usize> {
 
 /// Whether a line holds one item, or goes on with the item above it.
 pub(in crate::formats::grids) fn is_one_item(line: &str) -> bool {
-    let line = line.trim().trim_end_matches('.');
+    let line = without_comment(line).trim_end_matches('.');
     let is_text = line.chars().all(|symbol| symbol.is_ascii_alphanumeric() || " \t~_-.".contains(symbol));
     let is_item =
         line.starts_with('.') && (line.contains('~') || starts_with_name(line)) && !line[1..].contains('.');

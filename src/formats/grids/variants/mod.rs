@@ -53,7 +53,12 @@ pub(super) fn find(text: &str) -> Option<(Range<usize>, OrFault<Entry>)> {
     let (start, notation) =
         NOTATIONS.iter().find_map(|notation| Some(((notation.start)(text)?, notation)))?;
     let (length, entry) = (notation.read)(&text[start..]);
-    let holds_more = |words: &str| words.contains('~') || is_in(words) && !is_link_without_puzzle(words);
+    let holds_more = |words: &str| {
+        let uncommented = words.split('#').next().unwrap_or_default();
+        words.contains('~')
+            || is_in(words) && !is_link_without_puzzle(words)
+            || uncommented.split(is_gap).any(iss::starts_with_name)
+    };
     if entry.is_ok() && (holds_more(&text[..start]) || holds_more(&text[start + length..])) {
         return Some((0..text.len(), Err("more rules, or another puzzle, stand beside this one".to_owned())));
     }

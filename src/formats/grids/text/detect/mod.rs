@@ -284,7 +284,13 @@ impl Sample<'_> {
             .map(str::len)
             .filter(|&length| length <= 81 && Shape::of_cells(length).is_some());
         let shape = commonest(lengths).and_then(Shape::of_cells);
-        self.by_line(self.fixed.or(shape).unwrap_or(Shape::CLASSIC), None).map(Some)
+        let mut guess = self.by_line(self.fixed.or(shape).unwrap_or(Shape::CLASSIC), None)?;
+        // Without a bare grid, the size that is reported is that of the first variant.
+        if let (GuessKind::FreeText(text), None) = (&mut guess.kind, self.fixed.or(shape)) {
+            let first = written.iter().find_map(|line| notations::find_in_line(line, self.options)?.1.ok());
+            text.layout.shape = first.map_or(Shape::CLASSIC, |entry| entry.puzzle.shape());
+        }
+        Ok(Some(guess))
     }
 
     fn is_one_packed_grid(&self) -> bool {
