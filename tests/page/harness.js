@@ -6,8 +6,9 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
+import { after, before } from "node:test";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const PAGE_FOLDER = join(ROOT, "src/server/page");
@@ -21,12 +22,24 @@ const QUIET = [
   "--disable-sync",
 ];
 
-function findChromium() {
+export const IS_FIREFOX = process.env.NINEFOLD_BROWSER === "firefox";
+
+function findProgram(...names) {
   const found = process.env.PATH.split(delimiter)
-    .flatMap((folder) => ["chromium", "chromium-browser"].map((name) => join(folder, name)))
+    .flatMap((folder) => names.map((name) => join(folder, name)))
     .find(existsSync);
-  assert(found, "chromium is not on PATH");
+  assert(found, `${names[0]} is not on PATH`);
   return found;
+}
+
+function launch() {
+  if (IS_FIREFOX) {
+    // This channel drives an unpatched Firefox. Playwright 1.66 needs a newer one than 153.
+    const executablePath = findProgram("firefox", "firefox-esr");
+    return firefox.launch({ channel: "moz-firefox", executablePath });
+  }
+  const executablePath = findProgram("chromium", "chromium-browser");
+  return chromium.launch({ executablePath, args: QUIET });
 }
 
 async function listening(service) {
@@ -53,7 +66,7 @@ async function serveFromDisk(context, origin) {
   );
 }
 
-export async function start() {
+async function start() {
   const named = process.env.NINEFOLD ?? "target/debug/ninefold";
   const binary = named.includes("/") ? resolve(ROOT, named) : named;
   const service = spawn(binary, ["serve", "--listen", "127.0.0.1:0"]);
@@ -61,15 +74,13 @@ export async function start() {
   let origin, browser;
   try {
     origin = await listening(service);
-    browser = await chromium.launch({ executablePath: findChromium(), args: QUIET });
+    browser = await launch();
   } catch (error) {
     service.kill();
     throw error;
   }
 
   return {
-    origin,
-
     /** Runs `use` on a page in a new profile, whose localStorage starts as `stored`. */
     async visit({ tab = "play", stored = {}, ...options }, use) {
       const localStorage = Object.entries(stored).map(([name, value]) => ({ name, value }));
@@ -101,4 +112,12 @@ export async function start() {
       service.kill();
     },
   };
+}
+
+/** Starts both before a file's tests and stops them after. Returns the function that opens a page. */
+export function useSite() {
+  let site;
+  before(async () => (site = await start()));
+  after(() => site?.stop());
+  return (options, use) => site.visit(options, use);
 }

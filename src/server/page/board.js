@@ -1,7 +1,10 @@
 // Draws a grid, either as a picture or as an ARIA grid that takes digits.
 
 import { make } from "./dom.js";
-import { CLASSIC, unitsOf } from "./grid.js";
+import { CLASSIC, LARGEST_DRAWN, unitsOf } from "./grid.js";
+import { Typist, destination } from "./keys.js";
+import { fillPad } from "./pad.js";
+import { spell } from "./symbols.js";
 
 /** @typedef {import("./grid.js").Shape} Shape */
 /**
@@ -11,12 +14,13 @@ import { CLASSIC, unitsOf } from "./grid.js";
  * @property {number[]} [marks] pencil marks: bit d - 1 stands for digit d
  * @property {Set<number>} [wrong]
  * @property {string} [fault] what a wrong cell is called, if not "repeated"
+ * @property {Set<number>} [mistakes] digits that are not the solution's
+ * @property {Set<number>} [lit]
+ * @property {string} [symbols]
  * @property {boolean} [flagBlanks]
  */
 
 const DIGITS = [1, 2, 3, 4, 5, 6, 7, 8, 9];
-/** On a side above 9, two keys this close in time make one number. */
-const SECOND_KEY_MS = 1000;
 
 /**
  * Fills `root` with the empty cells of a shape, and returns them.
@@ -33,7 +37,6 @@ function layOut(root, shape) {
   const cells = [];
   for (let r = 0; r < side; r++) {
     const row = root.appendChild(make("div", "row"));
-    row.role = "row";
     for (let c = 0; c < side; c++) {
       const cell = row.appendChild(make("div", "cell"));
       cell.classList.toggle("box-top", r > 0 && boxAt(r, c) !== boxAt(r - 1, c));
@@ -52,10 +55,11 @@ function layOut(root, shape) {
  */
 function paint(element, view, cell) {
   const digit = view.cells[cell];
-  const clue = Boolean(view.clues?.[cell]);
-  const wrong = view.wrong?.has(cell) ?? false;
+  const clue = digit > 0 && view.clues?.[cell] === digit;
+  const mistaken = view.mistakes?.has(cell) ?? false;
+  const wrong = mistaken || (view.wrong?.has(cell) ?? false);
   const marks = digit ? [] : DIGITS.filter((d) => (view.marks?.[cell] ?? 0) & (1 << (d - 1)));
-  element.textContent = digit ? String(digit) : "";
+  element.textContent = digit ? spell(digit, view.symbols) : "";
   if (marks.length > 0) {
     const spans = DIGITS.map((d) => make("span", "", marks.includes(d) ? String(d) : ""));
     element.appendChild(make("div", "marks")).append(...spans);
@@ -64,9 +68,9 @@ function paint(element, view, cell) {
   element.classList.toggle("wrong", wrong);
   element.classList.toggle("missing", !digit && Boolean(view.flagBlanks));
   const words = [
-    digit || "empty",
+    digit ? spell(digit, view.symbols) : "empty",
     clue && "clue",
-    wrong && (view.fault ?? "repeated"),
+    wrong && (mistaken ? "wrong" : (view.fault ?? "repeated")),
     marks.length && `marks ${marks.join(" ")}`,
   ];
   return words.filter(Boolean).join(", ");
@@ -86,55 +90,74 @@ export function picture(shape, view, label) {
   return root;
 }
 
-/** A grid to type in, with a pad of digits for touch screens. */
+/**
+ * The numbers of the rows or columns. Each cell's label has them too, for screen readers.
+ * @param {"rows" | "columns"} kind
+ * @param {number} side
+ */
+function axis(kind, side) {
+  const element = make("div", `axis ${kind}`);
+  element.ariaHidden = "true";
+  for (let number = 1; number <= side; number++) element.append(make("span", "", String(number)));
+  return element;
+}
+
+/** A grid to type in, with its coordinates and its pad. */
 export class Board {
   #root;
+  #pad;
   #write;
+  #typist = new Typist();
   #shape = CLASSIC;
   /** @type {HTMLElement[]} */
   #elements = [];
-  /** @type {number[]} */
-  #digits = [];
   #selected = 0;
-  /** @type {{cell: number, digit: number, time: number} | undefined} */
-  #firstKey;
+  /** @type {View} */
+  view = { cells: Array(81).fill(0) };
 
   /**
-   * @param {HTMLElement} root
+   * @param {HTMLElement} root inside an element of class "frame"
    * @param {HTMLElement} pad
    * @param {(cell: number, digit: number) => void} write called with 0 to erase
    */
   constructor(root, pad, write) {
     this.#root = root;
+    this.#pad = pad;
     this.#write = write;
     root.role = "grid";
-    root.addEventListener("keydown", (event) => this.#press(event));
-    for (const digit of [...DIGITS, 0]) {
-      const button = pad.appendChild(
-        make("button", digit ? "" : "erase", digit ? String(digit) : "Erase"),
-      );
-      button.addEventListener("click", () => write(this.#selected, digit));
-      // A click leaves the focus on the grid, so the arrow keys go on working.
-      button.addEventListener("mousedown", (event) => event.preventDefault());
-    }
     this.#build(CLASSIC);
-    this.show({ cells: Array(81).fill(0) });
+    this.show(this.view);
   }
 
   /**
    * @param {View} view
    * @param {Shape} [shape]
    */
-  show(view, shape = CLASSIC) {
-    if (JSON.stringify(shape) !== JSON.stringify(this.#shape)) this.#build(shape);
-    this.#digits = view.cells;
+  show(view, shape = this.#shape) {
+    const isNew =
+      JSON.stringify(shape) !== JSON.stringify(this.#shape) || view.symbols !== this.view.symbols;
+    this.view = view;
+    if (shape.side > LARGEST_DRAWN) {
+      this.#shape = shape;
+      this.#elements = [];
+      return;
+    }
+    if (isNew) this.#build(shape);
     this.#elements.forEach((element, cell) => {
       const { row, column } = unitsOf(shape, cell);
       element.ariaLabel = `Row ${row}, column ${column}: ${paint(element, view, cell)}`;
-      element.ariaReadOnly = String(Boolean(view.clues?.[cell]));
-      element.ariaInvalid = String(view.wrong?.has(cell) ?? false);
+      element.ariaReadOnly = String(
+        view.cells[cell] > 0 && view.clues?.[cell] === view.cells[cell],
+      );
+      element.ariaInvalid = String(element.classList.contains("wrong"));
     });
+    this.light();
     this.select(this.#selected);
+  }
+
+  /** Keeps the digits, without what a verdict said of them. */
+  dropMarks() {
+    this.show({ ...this.view, wrong: undefined, lit: undefined });
   }
 
   /**
@@ -144,27 +167,44 @@ export class Board {
   select(selected) {
     this.#selected = selected;
     const own = unitsOf(this.#shape, selected);
-    const digit = this.#digits[selected];
+    const digit = this.view.cells[selected];
     this.#elements.forEach((element, cell) => {
       const { row, column, box } = unitsOf(this.#shape, cell);
       element.tabIndex = cell === selected ? 0 : -1;
       element.ariaSelected = String(cell === selected);
       element.classList.toggle("peer", row === own.row || column === own.column || box === own.box);
-      element.classList.toggle("twin", digit > 0 && this.#digits[cell] === digit);
+      element.classList.toggle("twin", digit > 0 && this.view.cells[cell] === digit);
     });
-    if (this.#root.contains(document.activeElement)) this.focus();
-  }
-
-  focus() {
-    this.#elements[this.#selected].focus();
+    if (this.#root.contains(document.activeElement)) {
+      this.#elements[selected].focus({ preventScroll: true });
+    }
   }
 
   /**
-   * Lights up some cells, or none.
-   * @param {(cell: number) => boolean} [isLit]
+   * Lights up some cells, or else those of the view.
+   * @param {Set<number>} [cells]
    */
-  light(isLit = () => false) {
-    this.#elements.forEach((element, cell) => element.classList.toggle("lit", isLit(cell)));
+  light(cells = this.view.lit) {
+    this.#elements.forEach((element, at) =>
+      element.classList.toggle("lit", cells?.has(at) ?? false),
+    );
+  }
+
+  /**
+   * Moves or writes if the key says so, and then takes the focus.
+   * @param {KeyboardEvent} event
+   */
+  press(event) {
+    if (event.ctrlKey || event.metaKey || this.#elements.length === 0) return;
+    const [at, { side }] = [this.#selected, this.#shape];
+    const next = destination(event.key, at, side);
+    const digit = this.#typist.digit(event, at, side, this.view.symbols);
+    if (next === undefined && digit === undefined) return;
+    event.preventDefault();
+    if (next !== undefined) this.select(next);
+    this.#elements[this.#selected].focus();
+    // A held key would make a pencil mark flicker, and turn 1 into 11.
+    if (digit !== undefined && !event.repeat) this.#write(at, digit);
   }
 
   /** @param {Shape} shape */
@@ -176,40 +216,12 @@ export class Board {
       element.role = "gridcell";
       element.addEventListener("focus", () => this.select(cell));
     });
-  }
-
-  /**
-   * @param {number} digit
-   * @param {number} time
-   */
-  #type(digit, time) {
-    const [cell, first] = [this.#selected, this.#firstKey];
-    const joined =
-      first?.cell === cell && time - first.time < SECOND_KEY_MS ? 10 * first.digit + digit : 0;
-    const isSecond = joined > 9 && joined <= this.#shape.side;
-    this.#firstKey = isSecond ? undefined : { cell, digit, time };
-    this.#write(cell, isSecond ? joined : digit);
-  }
-
-  /** @param {KeyboardEvent} event */
-  #press(event) {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    const { side } = this.#shape;
-    const at = this.#selected;
-    const column = at % side;
-    /** @type {Record<string, number>} */
-    const moves = {
-      ArrowLeft: column > 0 ? at - 1 : at,
-      ArrowRight: column < side - 1 ? at + 1 : at,
-      ArrowUp: at >= side ? at - side : at,
-      ArrowDown: at + side < side * side ? at + side : at,
-      Home: at - column,
-      End: at - column + side - 1,
-    };
-    if (event.key in moves) this.select(moves[event.key]);
-    else if (/^\d$/.test(event.key)) this.#type(Number(event.key), event.timeStamp);
-    else if (["Backspace", "Delete", "."].includes(event.key)) this.#write(at, 0);
-    else return;
-    event.preventDefault();
+    for (const row of this.#root.children) row.role = "row";
+    const frame = this.#root.closest(".frame");
+    frame?.querySelectorAll(".axis").forEach((old) => old.remove());
+    frame?.append(axis("rows", shape.side), axis("columns", shape.side));
+    fillPad(this.#pad, shape.side, this.view.symbols, (digit) =>
+      this.#write(this.#selected, digit),
+    );
   }
 }

@@ -1,252 +1,255 @@
-// The Check tab: one grid or variant puzzle, each unit's verdict, and its solution.
+// The Check tab: one grid or variant puzzle, its verdict, and its solution.
 
 import * as api from "./api.js";
 import { Board } from "./board.js";
-import { Message, find, make, onClick } from "./dom.js";
-import { draw } from "./drawing.js";
-import { CLASSIC, LARGEST_DRAWN, blamed, indexOf, shapeOf, toRows, unitsOf } from "./grid.js";
-import { legendOf, rulesOf } from "./variant.js";
-import { capital, count, reason, sentence } from "./words.js";
+import { Message, copyText, find, onClick } from "./dom.js";
+import { loadDraft, saveDraft } from "./draft.js";
+import { blamed } from "./grid.js";
+import { isForField, onKey } from "./keys.js";
+import { dropRating, showRating } from "./rating.js";
+import { Requests, isCalledOff } from "./requests.js";
+import { Settings, TEXT_CONTROLS } from "./settings.js";
+import { Sheet, reading, withRealCause } from "./sheet.js";
+import { toText } from "./symbols.js";
+import { cancelTimeline, showTimeline } from "./timeline.js";
+import { drawRules, drawVerdicts } from "./verdicts.js";
+import { count, reason, sentence } from "./words.js";
 
 const EXAMPLE =
   "53..7....\n6..195...\n.98....6.\n8...6...3\n4..8.3..1\n7...2...6\n.6....28.\n...419..5\n....8..79";
 const TYPING_PAUSE_MS = 150;
-const HEADINGS = { row: "Rows", column: "Columns", box: "Boxes" };
 
+const panel = find("check", HTMLElement);
 const text = find("grid-text", HTMLTextAreaElement);
 const frame = find("check-frame", HTMLElement);
-const grid = find("check-board", HTMLElement);
-const units = find("units", HTMLElement);
-const solveButton = find("solve", HTMLButtonElement);
-const status = new Message("check-status");
+const pad = find("check-pad", HTMLElement);
+const copyButton = find("copy", HTMLButtonElement);
+const settings = new Settings("check-settings", TEXT_CONTROLS);
+const status = new Message("check-status", (message) =>
+  settings.explain(withRealCause(message, text.value)),
+);
 const notes = new Message("check-notes");
-const board = new Board(grid, find("check-pad", HTMLElement), write);
-const asking = new api.Latest();
+const board = new Board(find("check-board", HTMLElement), pad, write);
+const asking = new Requests((why) => {
+  dropVerdict();
+  status.say(why, "wait");
+});
 
-let shape = CLASSIC;
-/** @type {number[] | undefined} The grid in the text box, once the service has read it. */
-let cells;
-/**
- * Set while the text is a variant. Its rules are in the text, so typed digits are kept beside it.
- * @type {{text: string, clues?: number[], marks?: number[]} | undefined}
- */
-let puzzle;
+/** @type {Sheet | undefined} Unset until the service has read the text. */
+let sheet;
 let pause = 0;
 
 export function openCheck() {
-  text.addEventListener("input", () => {
-    asking.cancel();
-    hold(undefined);
-    clearTimeout(pause);
-    pause = setTimeout(check, TYPING_PAUSE_MS);
-  });
-  grid.addEventListener("paste", (event) => {
+  for (const field of [text, find("check-settings", HTMLElement)]) {
+    field.addEventListener("input", () => {
+      edited();
+      pause = setTimeout(read, TYPING_PAUSE_MS);
+    });
+  }
+  document.addEventListener("paste", (event) => {
+    const pasted = event.clipboardData?.getData("text");
+    if (panel.hidden || isForField(event) || !pasted) return;
     event.preventDefault();
-    load(event.clipboardData?.getData("text") ?? "");
+    load(pasted, settings.values);
   });
+  onKey(panel, (event) => board.press(event));
   onClick("solve", solve);
-  onClick("example", () => load(EXAMPLE));
-  onClick("clear", () => load(""));
-  load(text.value || EXAMPLE);
-}
+  onClick("copy", copy);
+  onClick("example", () => load(EXAMPLE, {}));
+  onClick("clear", () => load("", {}));
 
-/** @param {number[] | undefined} read */
-function hold(read) {
-  cells = read;
-  solveButton.disabled = !read;
-  frame.classList.toggle("stale", !read);
-  if (!read) puzzle = undefined;
-}
-
-/** @param {string} value */
-function load(value) {
-  text.value = value;
+  const draft = loadDraft();
+  text.value = draft?.text ?? EXAMPLE;
+  settings.values = draft?.settings ?? {};
   hold(undefined);
-  check();
+  read(draft);
+}
+
+/** @param {Sheet | undefined} next */
+function hold(next) {
+  sheet = next;
+  for (const id of ["solve", "copy"]) find(id, HTMLElement).ariaDisabled = String(!next);
+  frame.classList.toggle("stale", !next);
+}
+
+function edited() {
+  clearTimeout(pause);
+  asking.cancel();
+  hold(undefined);
+  saveDraft({ text: text.value, settings: settings.values });
 }
 
 /**
- * A digit typed on a classic grid rewrites the text, so the two always agree.
+ * @param {string} value
+ * @param {Record<string, string>} chosen
+ */
+function load(value, chosen) {
+  text.value = value;
+  settings.values = chosen;
+  edited();
+  read();
+}
+
+/**
+ * Has the service read the text, and shows its verdict.
+ * @param {import("./draft.js").Draft} [draft]
+ */
+async function read(draft) {
+  try {
+    const [source, chosen] = [text.value, { ...draft?.written, ...settings.checked() }];
+    const verdict = await asking.run((signal) => api.check(reading(source, chosen), signal));
+    const next = new Sheet(source, chosen, verdict);
+    hold(next);
+    frame.hidden = pad.hidden = !next.isDrawn;
+    drawRules(board, next);
+    notes.say(next.notes.map((note) => sentence(settings.explain(note))).join(" "), "warn");
+    if (next.clues && draft?.cells?.length === next.cells.length) {
+      next.cells = draft.cells;
+      check(next);
+    } else show(next, verdict);
+  } catch (error) {
+    if (fail(error)) notes.say("");
+  }
+}
+
+/**
+ * A digit typed on a bare grid rewrites the text, so the two agree. Any other text is kept.
  * @param {number} cell
  * @param {number} digit
  */
 function write(cell, digit) {
-  if (!cells || digit > shape.side || shape.side > LARGEST_DRAWN || puzzle?.clues?.[cell]) return;
-  cells[cell] = digit;
-  if (!puzzle) {
-    text.value = toRows(cells)
-      .map((row) => row.map((value) => value || ".").join(" "))
-      .join("\n");
-  }
-  check();
+  if (!sheet?.write(cell, digit)) return;
+  const { box, symbols, cells, clues } = sheet;
+  if (!clues) text.value = toText(cells, symbols);
+  // With few clues left, the text alone no longer shows which symbols it is in.
+  const rest = clues ? { cells } : { written: { box, ...(symbols && { symbols }) } };
+  saveDraft({ text: text.value, settings: settings.values, ...rest });
+  const wrong = new Set(board.view.wrong);
+  wrong.delete(cell);
+  drawBoard(sheet, { cells, wrong });
+  check(sheet);
 }
 
-/**
- * Takes on the grid and the rules that the service read from a text.
- * @param {string} source
- * @param {api.Checked} verdict
- */
-function adopt(source, { box, grid: rows, part, variant, notes: remarks = [] }) {
-  shape = shapeOf(box, variant?.regions);
-  hold(rows.flat());
-  if (variant || remarks.length > 0) {
-    // Where the text holds a solution, that is the reply's grid.
-    const clues = variant?.clues.flat() ?? (part === "solution" ? undefined : rows.flat());
-    puzzle = { text: source, clues, marks: variant?.candidates?.map(marksOf) };
-  }
-  frame.hidden = shape.side > LARGEST_DRAWN;
-  drawRules(variant ? rulesOf(variant, shape) : []);
-  notes.say(remarks.map(sentence).join(" "), "warn");
-}
-
-/**
- * A cell has room for the marks 1 to 9, and shows none if it allows every digit.
- * @param {number[]} candidates
- */
-function marksOf(candidates) {
-  if (shape.side > 9 || candidates.length === shape.side) return 0;
-  return candidates.reduce((marks, digit) => marks | (1 << (digit - 1)), 0);
-}
-
-/**
- * The request that checks some digits under the rules of the text.
- * @param {api.Rows} rows
- */
-function request(rows) {
-  return puzzle ? { grid: puzzle.text, solution: rows } : { grid: rows };
-}
-
-async function check() {
-  clearTimeout(pause);
+/** @param {Sheet} sheet */
+async function check(sheet) {
+  const question = sheet.question();
   try {
-    let verdict;
-    if (puzzle && cells) verdict = await api.check(request(toRows(cells)), asking.next());
-    else {
-      const source = text.value;
-      verdict = await api.check(
-        { grid: source.trim() ? source : toRows(Array(81).fill(0)) },
-        asking.next(),
-      );
-      adopt(source, verdict);
-    }
-    show(cells ?? [], verdict);
+    show(sheet, await asking.run((signal) => api.check(question, signal)));
   } catch (error) {
-    status.fail(error);
-    if (cells) return;
-    drawVerdicts({ units: [] });
-    drawRules([]);
-    notes.say("");
+    fail(error);
   }
 }
 
 /**
- * @param {number[]} digits
+ * @param {Sheet} sheet
  * @param {api.Checked} verdict
  */
-function show(digits, verdict) {
-  const { clues, marks } = puzzle ?? {};
-  const wrong = blamed(verdict, shape.side);
-  const fault = puzzle && "breaks a rule";
-  if (!frame.hidden) board.show({ cells: digits, clues, marks, wrong, fault }, shape);
-  drawVerdicts(verdict);
-  const blanks = digits.filter((digit) => digit === 0).length;
-  const kept = puzzle ? "no rule is broken" : "no repeats";
+function show(sheet, verdict) {
+  const { cells, clues, marks, symbols, isPair } = sheet;
+  drawBoard(sheet, { cells, wrong: blamed(verdict, sheet.shape.side) });
+  drawDetails(sheet, cells, verdict);
+  const blanks = cells.filter((digit) => digit === 0).length;
+  const kept = sheet.variant ? "no rule is broken" : "no repeats";
   // A board that is sent as a solution is "incomplete" until its last cell is filled.
-  const isValid = verdict.status === "valid" || (puzzle && verdict.status === "incomplete");
-  if (marks && verdict.status === "mismatch")
+  const isValid = verdict.status === "valid" || (clues && verdict.status === "incomplete");
+  const keepsClues = clues?.every((clue, cell) => !clue || clue === cells[cell]);
+  if (marks && keepsClues && verdict.status === "mismatch") {
     status.say("A digit is not among its cell’s candidates.", "bad");
-  else if (!isValid) status.say(reason(verdict), "bad");
-  else if (blanks > 0) status.say(`Valid so far: ${kept}, ${count(blanks, "blank")}.`, "good");
+  } else if (!isValid) {
+    const place = isPair && verdict.status === "conflict" ? `The ${verdict.part} is wrong. ` : "";
+    status.say(place + reason(verdict, symbols), "bad");
+  } else if (blanks > 0) status.say(`Valid so far: ${kept}, ${count(blanks, "blank")}.`, "good");
   else status.say("Valid: a complete solution.", "good");
 }
 
+/**
+ * @param {Sheet} sheet
+ * @param {import("./board.js").View} view
+ */
+function drawBoard({ clues, marks, symbols, shape }, view) {
+  copyButton.textContent = "Copy";
+  const fault = clues && "breaks a rule";
+  board.show({ clues, marks, symbols, fault, ...view }, shape);
+}
+
+/**
+ * @param {Sheet} sheet
+ * @param {number[]} cells
+ * @param {api.Checked} verdict
+ */
+function drawDetails(sheet, cells, verdict) {
+  panel.classList.remove("unjudged");
+  drawVerdicts(board, sheet, verdict);
+  showTimeline(sheet, cells);
+  showRating(sheet);
+}
+
+/** Hides all that was said of an earlier grid. The lists keep their room, so nothing jumps. */
+function dropVerdict() {
+  panel.classList.add("unjudged");
+  board.dropMarks();
+  cancelTimeline();
+  dropRating();
+}
+
+/**
+ * Returns whether there was an error to show.
+ * @param {unknown} error
+ */
+function fail(error) {
+  if (isCalledOff(error)) return false;
+  dropVerdict();
+  return status.fail(error);
+}
+
+/**
+ * A solution of the puzzle, if it has one, with the verdict on it or else on the puzzle.
+ * @param {Sheet} sheet
+ * @param {AbortSignal} signal
+ */
+async function findSolution(sheet, signal) {
+  const puzzle = sheet.puzzle();
+  let reply = await api.solve({ ...puzzle, unique: true }, signal);
+  const hasSeveral = reply.status === "ambiguous";
+  if (hasSeveral && !reply.solution) reply = await api.solve(puzzle, signal);
+  const cells = reply.solution?.flat();
+  const verdict = await api.check(sheet.question(cells), signal);
+  return { cells, hasSeveral, verdict, why: reply.status === "conflict" ? verdict : reply };
+}
+
 async function solve() {
-  if (!cells) return;
-  const clues = puzzle ? puzzle.clues : cells;
-  const grid = puzzle?.text ?? toRows(cells);
-  const signal = asking.next();
-  status.say("Solving…");
+  const asked = sheet;
+  if (!asked) return;
+  status.say("Solving…", "wait");
   try {
-    let reply = await api.solve({ grid, unique: true }, signal);
-    const several = reply.status === "ambiguous";
-    if (several && !reply.solution) reply = await api.solve({ grid }, signal);
-    if (!reply.solution) return status.say(reason(reply), "bad");
-    const verdict = await api.check(request(reply.solution), signal);
-    board.show({ cells: reply.solution.flat(), clues }, shape);
-    drawVerdicts(verdict);
-    if (several) status.say("Solved, but this is one of several solutions.", "warn");
-    else status.say("Solved. This is the only solution.", "good");
+    const found = await asking.run((signal) => findSolution(asked, signal));
+    const { cells, hasSeveral, verdict } = found;
+    if (!cells) {
+      show(asked, verdict);
+      return status.say(`Not solved. ${reason(found.why, asked.symbols)}`, "bad");
+    }
+    const clues = asked.clues ?? [...asked.cells];
+    const replaced = [...cells.keys()].filter((at) => ![0, cells[at]].includes(asked.cells[at]));
+    drawBoard(asked, { cells, clues, lit: new Set(replaced) });
+    drawDetails(asked, cells, verdict);
+    const words = [
+      hasSeveral
+        ? "Solved, but this is one of several solutions."
+        : "Solved. This is the only solution.",
+    ];
+    if (replaced.length > 0) {
+      words.push(
+        `Solve uses the clues alone, and replaced ${count(replaced.length, "lit digit")}.`,
+      );
+    }
+    status.say(words.join(" "), hasSeveral || replaced.length > 0 ? "warn" : "good");
   } catch (error) {
-    status.fail(error);
+    fail(error);
   }
 }
 
-/** @param {api.Constraint[]} rules */
-function drawRules(rules) {
-  draw(frame, rules, shape.side);
-  const items = legendOf(rules).map(({ rule, text, cells }) => {
-    const item = sentenceItem(text, cells);
-    item.dataset.rule = rule;
-    return item;
-  });
-  find("legend", HTMLElement).replaceChildren(...items);
-  find("rules", HTMLElement).hidden = items.length === 0;
-}
-
-/** @param {{units: api.UnitReport[], violations?: api.Violation[]}} verdict */
-function drawVerdicts({ units, violations = [] }) {
-  const items = violations.map(({ message, cells }) => sentenceItem(sentence(message), cells));
-  find("violations", HTMLElement).replaceChildren(...items);
-  drawUnits(units);
-}
-
-/**
- * A list item that lights up the cells that its sentence is about.
- * @param {string} words
- * @param {api.Cell[]} about
- */
-function sentenceItem(words, about) {
-  if (about.length === 0) return make("li", "", words);
-  const item = make("li");
-  const lit = new Set(about.map((cell) => indexOf(cell, shape.side)));
-  lightFrom(item.appendChild(make("button", "", words)), (cell) => lit.has(cell));
-  return item;
-}
-
-/**
- * @param {HTMLElement} button
- * @param {(cell: number) => boolean} isLit
- */
-function lightFrom(button, isLit) {
-  for (const type of ["pointerenter", "focus", "click"])
-    button.addEventListener(type, () => board.light(isLit));
-  for (const type of ["pointerleave", "blur"]) button.addEventListener(type, () => board.light());
-}
-
-/** @param {api.UnitReport[]} reports */
-function drawUnits(reports) {
-  const groups = Object.entries(HEADINGS).map(([kind, heading]) => {
-    const group = make("div", "unit-group");
-    const buttons = reports.filter(({ unit }) => unit === kind).map(unitButton);
-    group.append(make("h3", "", heading), ...buttons);
-    group.hidden = buttons.length === 0;
-    return group;
-  });
-  board.light();
-  units.replaceChildren(...(reports.length > 0 ? groups : []));
-  // The service's standing pool of workers is for classic 9×9 grids alone.
-  find("units-title", HTMLElement).textContent =
-    reports.length === 27 && !puzzle ? "The 27 workers’ verdicts" : "Each unit’s verdict";
-}
-
-/** @param {api.UnitReport} report */
-function unitButton(report) {
-  const { unit, index, ok, blanks } = report;
-  const button = make("button", "unit", String(index));
-  button.dataset.tone = ok ? "good" : "bad";
-  button.append(make("span", "", ok ? "✓" : "✕"));
-  button.title = `${capital(unit)} ${index}: ${ok ? "no repeat" : "a digit repeats"}, ${count(blanks, "blank")}`;
-  button.ariaLabel = button.title;
-  lightFrom(button, (cell) => unitsOf(shape, cell)[unit] === index);
-  return button;
+async function copy() {
+  if (!sheet) return;
+  if (await copyText(toText(board.view.cells, sheet.symbols))) copyButton.textContent = "Copied";
+  else status.say("This browser does not let the page copy.", "bad");
 }

@@ -1,6 +1,8 @@
 // Small helpers over the DOM. Text only ever enters the page through `textContent`.
 
-/** @typedef {"plain" | "good" | "warn" | "bad" | "win"} Tone */
+import { isCalledOff } from "./requests.js";
+
+/** @typedef {"plain" | "wait" | "good" | "warn" | "bad" | "win"} Tone */
 
 /**
  * The element with this id, which must be of this class.
@@ -36,13 +38,53 @@ export function onClick(id, action) {
   find(id, HTMLButtonElement).addEventListener("click", () => action());
 }
 
+/**
+ * For an action that must not happen twice: a double click or a held key counts once.
+ * @param {string} id
+ * @param {() => unknown} action
+ */
+export function onSingleClick(id, action) {
+  const button = find(id, HTMLButtonElement);
+  button.addEventListener("click", (event) => {
+    if (event.detail <= 1) action();
+  });
+  button.addEventListener("keydown", (event) => {
+    if (event.repeat && event.key === "Enter") event.preventDefault();
+  });
+}
+
+/**
+ * Puts text on the clipboard, and returns whether the browser allowed it.
+ * @param {string} text
+ */
+export async function copyText(text) {
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    // Over plain HTTP, other than from localhost, only the older way exists.
+    const focused = document.activeElement;
+    const field = document.body.appendChild(make("textarea", "unseen", text));
+    field.select();
+    const isCopied = document.execCommand("copy");
+    field.remove();
+    if (focused instanceof HTMLElement) focused.focus();
+    return isCopied;
+  }
+}
+
 /** A live region, which screen readers announce when it changes. */
 export class Message {
   #element;
+  #explain;
 
-  /** @param {string} id */
-  constructor(id) {
+  /**
+   * @param {string} id
+   * @param {(message: string) => string} [explain] rewords an error
+   */
+  constructor(id, explain = (message) => message) {
     this.#element = find(id, HTMLElement);
+    this.#explain = explain;
   }
 
   /**
@@ -50,16 +92,31 @@ export class Message {
    * @param {Tone} [tone]
    */
   say(text, tone = "plain") {
-    if (this.#element.textContent !== text) this.#element.textContent = text;
+    if (this.#element.textContent !== text) {
+      this.#element.textContent = text;
+      this.#element.closest(".outcome")?.scrollTo(0, 0);
+    }
     this.#element.dataset.tone = tone;
   }
 
   /**
-   * Shows an error, unless it only says that a request was called off.
+   * Shows an error, unless it only says that a request was called off. Returns whether it did.
    * @param {unknown} error
    */
   fail(error) {
-    if (error instanceof DOMException && error.name === "AbortError") return;
-    this.say(error instanceof Error ? error.message : String(error), "bad");
+    if (isCalledOff(error)) return false;
+    this.say(this.#explain(error instanceof Error ? error.message : String(error)), "bad");
+    return true;
   }
+}
+
+/** @type {Set<string>} */
+const warnings = new Set();
+
+/**
+ * Adds a warning to the notice above the tabs, where it stays.
+ * @param {string} warning
+ */
+export function warn(warning) {
+  new Message("notice").say([...warnings.add(warning)].join(" "), "warn");
 }

@@ -1,32 +1,31 @@
-// The Files tab: checks a whole dataset and draws what failed.
+// The Files tab: checks or audits a whole dataset.
 
 import * as api from "./api.js";
-import { picture } from "./board.js";
+import { card } from "./cards.js";
 import { Message, find, make, onClick } from "./dom.js";
-import { LARGEST_DRAWN, blamed, shapeOf } from "./grid.js";
 import { Report } from "./report.js";
-import { capital, count, reason } from "./words.js";
-
-const FAULTS = [
-  "malformed",
-  "conflict",
-  "mismatch",
-  "incomplete",
-  "unsolvable",
-  "ambiguous",
-  "timeout",
-];
+import { Requests, Unavailable, isCalledOff } from "./requests.js";
+import { FILE_CONTROLS, Settings } from "./settings.js";
+import { conclusion, facts, tiles } from "./summary.js";
+import { count } from "./words.js";
 
 const input = find("file", HTMLInputElement);
+const job = find("job", HTMLSelectElement);
 const expect = find("expect", HTMLSelectElement);
 const progress = find("progress", HTMLProgressElement);
 const download = find("download", HTMLAnchorElement);
 const cancel = find("cancel", HTMLButtonElement);
 const detail = find("file-detail", HTMLElement);
 const counts = find("counts", HTMLElement);
-const failures = find("failures", HTMLElement);
-const status = new Message("files-status");
-const running = new api.Latest();
+const factList = find("file-facts", HTMLElement);
+const noteList = find("file-notes", HTMLElement);
+const cards = find("failures", HTMLElement);
+const settings = new Settings("files-settings", FILE_CONTROLS);
+const explain = (/** @type {string} */ message) => settings.explain(message);
+const status = new Message("files-status", explain);
+const partial = new Message("partial");
+// A large file is slow in any case, and the progress bar shows that.
+const running = new Requests((why, isDown) => isDown && status.say(why, "wait"));
 
 /** @type {File | undefined} */
 let chosen;
@@ -41,22 +40,43 @@ export function openFiles() {
   panel.addEventListener("drop", (event) => {
     event.preventDefault();
     panel.classList.remove("dragging");
-    const files = event.dataTransfer?.files ?? [];
-    if (files.length > 1) status.say("Drop one file at a time, or a zip of them.", "warn");
-    else run(files[0]);
+    if (event.dataTransfer) drop(event.dataTransfer);
   });
   input.addEventListener("change", () => {
     run(input.files?.[0]);
     // Choosing the same file again, after mending it, must count as a change.
     input.value = "";
   });
-  expect.addEventListener("change", () => run(chosen));
+  // An audit always asks for exactly one solution.
+  const showExpect = () => (find("expect-label", HTMLElement).hidden = job.value === "audit");
+  job.addEventListener("change", showExpect);
+  showExpect();
+  for (const control of [job, expect, find("files-settings", HTMLElement)])
+    control.addEventListener("change", () => run(chosen));
   onClick("cancel", () => {
     running.cancel();
-    setBusy(false);
     status.say("Cancelled.");
+    stopEarly();
     input.focus();
   });
+}
+
+/** @param {DataTransfer} dropped */
+function drop({ files, items }) {
+  if ([...items].some((item) => item.webkitGetAsEntry()?.isDirectory)) {
+    refuse("That is a folder. Drop one of its files, or a zip of it.");
+  } else if (files.length > 1) refuse("Drop one file at a time, or a zip of them.");
+  else run(files[0]);
+}
+
+/** @param {string} why */
+function refuse(why) {
+  running.cancel();
+  chosen = undefined;
+  clear();
+  setBusy(false);
+  find("run", HTMLElement).hidden = true;
+  status.say(why, "warn");
 }
 
 /** @param {boolean} busy */
@@ -64,38 +84,79 @@ function setBusy(busy) {
   progress.hidden = cancel.hidden = !busy;
 }
 
+function clear() {
+  URL.revokeObjectURL(download.href);
+  download.hidden = true;
+  for (const list of [counts, factList, noteList, cards]) list.replaceChildren();
+  partial.say("");
+}
+
 /** @param {File | undefined} file */
 async function run(file) {
   if (!file) return;
   chosen = file;
-  const signal = running.next();
-  const report = new Report();
   begin(file);
   try {
-    for await (const lines of api.checkFile(file, expect.value, signal)) {
-      for (const line of lines) report.add(line);
-      advance(file, report);
-    }
-    finish(file, report);
+    finish(file, await running.run((signal) => send(file, signal)));
   } catch (error) {
-    if (signal.aborted) return;
+    if (isCalledOff(error)) return;
     status.fail(error);
+    stopEarly();
   }
-  setBusy(false);
 }
 
 /** @param {File} file */
 function begin(file) {
-  URL.revokeObjectURL(download.href);
-  download.hidden = true;
-  counts.replaceChildren();
-  failures.replaceChildren();
+  clear();
   progress.removeAttribute("value");
   find("run", HTMLElement).hidden = false;
   find("file-name", HTMLElement).textContent = file.name;
   detail.textContent = count(file.size, "byte");
-  status.say("Checking…");
+  sayWorking();
   setBusy(true);
+}
+
+function sayWorking() {
+  status.say(job.value === "audit" ? "Auditing…" : "Checking…", "wait");
+}
+
+/**
+ * @param {File} file
+ * @param {AbortSignal} signal
+ */
+async function send(file, signal) {
+  const options = settings.checked();
+  if (job.value === "audit") options.difficulty = "true";
+  else options.expect = expect.value;
+  const report = new Report();
+  try {
+    for await (const lines of api.batch(job.value, file, options, signal)) {
+      try {
+        for (const line of lines) report.add(line);
+      } finally {
+        // The records before an error are shown too.
+        advance(file, report);
+      }
+    }
+  } catch (error) {
+    // To `fetch`, a file that cannot be read looks like a service that is down.
+    if (error instanceof Unavailable) await requireReadable(file);
+    throw error;
+  }
+  return report;
+}
+
+/** @param {File} file */
+async function requireReadable(file) {
+  try {
+    const reader = file.stream().getReader();
+    await reader.read();
+    await reader.cancel();
+  } catch (cause) {
+    throw new Error("The file was changed or moved after you chose it. Choose it again.", {
+      cause,
+    });
+  }
 }
 
 /**
@@ -103,13 +164,21 @@ function begin(file) {
  * @param {Report} report
  */
 function advance(file, report) {
-  failures.append(...report.failures.slice(failures.childElementCount).map(card));
+  sayWorking();
+  const fresh = report.findings.slice(cards.childElementCount);
+  cards.append(...fresh.map((finding) => card(finding, [], explain)));
   if (!report.progress) return;
   const { records, bytes } = report.progress;
   detail.textContent = `${count(records, "record")} so far`;
   // A compressed file unpacks to more than its size, and then the end is unknown.
   if (bytes > 0 && bytes <= file.size) progress.value = bytes / file.size;
   else progress.removeAttribute("value");
+}
+
+function stopEarly() {
+  setBusy(false);
+  if (cards.childElementCount === 0) return;
+  partial.say("Partial results: the file was not read to its end, so more may be wrong.", "warn");
 }
 
 /**
@@ -119,63 +188,16 @@ function advance(file, report) {
 function finish(file, report) {
   const { summary } = report;
   if (!summary) throw new Error("The reply ended before its summary.");
-  const readings = (summary.read ?? []).map(
-    ({ format, size }) => `read as ${format}${size ? `, ${size}×${size}` : ""}`,
-  );
-  detail.textContent = [count(file.size, "byte"), ...new Set(readings)].join(" · ");
-  counts.append(
-    tile("records", summary.records, "plain"),
-    tile("valid", summary.valid, "good"),
-    ...FAULTS.filter((fault) => summary[fault]).map((fault) =>
-      tile(fault, Number(summary[fault]), "bad"),
-    ),
-  );
-
-  const failed = summary.records - summary.valid;
-  const words = [`${failed.toLocaleString("en")} of ${count(summary.records, "record")} failed.`];
-  if (failed > report.failures.length) words.push(`The first ${report.failures.length} are shown.`);
-  if (failed > report.saved) {
-    words.push(
-      `The report holds the first ${count(report.saved, "failure")}; “ninefold check --json” lists them all.`,
-    );
-  }
-  if (failed > 0) status.say(words.join(" "), "bad");
-  else status.say("Every record passed.", "good");
+  setBusy(false);
+  detail.textContent = count(file.size, "byte");
+  counts.append(...tiles(summary));
+  factList.append(...facts(summary).map((fact) => make("li", "", fact)));
+  noteList.append(...(summary.notes ?? []).map((note) => make("li", "", explain(note))));
+  // Only the summary says which symbols the grids were written in.
+  cards.replaceChildren(...report.findings.map((it) => card(it, summary.read ?? [], explain)));
+  status.say(...conclusion(summary, report));
 
   download.href = URL.createObjectURL(report.toBlob());
   download.download = `${file.name}.report.jsonl`;
   download.hidden = false;
-}
-
-/**
- * @param {string} name
- * @param {number} number
- * @param {import("./dom.js").Tone} tone
- */
-function tile(name, number, tone) {
-  const element = make("div");
-  element.dataset.tone = tone;
-  element.append(make("dt", "", capital(name)), make("dd", "", number.toLocaleString("en")));
-  return element;
-}
-
-/** @param {import("./report.js").Failure} failure */
-function card(failure) {
-  const { record, line, status, part, grid, box } = failure;
-  const item = make("li", "card stack");
-  const heading = item.appendChild(make("h3", "", `Record ${record.toLocaleString("en")} `));
-  heading.appendChild(make("span", "badge", status)).dataset.tone = "bad";
-  if (grid && box && grid.length <= LARGEST_DRAWN) {
-    const view = {
-      cells: grid.flat(),
-      wrong: blamed(failure, grid.length),
-      flagBlanks: status === "incomplete",
-    };
-    item.append(picture(shapeOf(box), view, `The ${part ?? "grid"} of record ${record}`));
-  }
-  const place = [line && `line ${line.toLocaleString("en")}`, part && `in the ${part}`].filter(
-    Boolean,
-  );
-  item.append(make("p", "", reason(failure)), make("p", "muted", capital(place.join(", "))));
-  return item;
 }

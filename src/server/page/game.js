@@ -8,6 +8,7 @@
  * @property {number[]} cells the clues and the player's digits
  * @property {number[]} marks bit d - 1 stands for digit d
  * @property {Undo[]} history
+ * @property {Undo[]} [future] the moves that were taken back, which Redo makes again
  * @property {number} seconds
  * @property {number} hints
  * @property {boolean} won
@@ -53,9 +54,26 @@ export function move(game, cell, digit, pencil) {
   if (written === game.cells[cell] && marks === game.marks[cell]) return false;
   game.history.push([cell, game.cells[cell], game.marks[cell]]);
   if (game.history.length > MOVES_KEPT) game.history.shift();
+  delete game.future;
   game.cells[cell] = written;
   game.marks[cell] = marks;
   return true;
+}
+
+/**
+ * Restores the cell that `from` ends with, notes in `to` what it held, and returns the cell.
+ * @param {Game} game
+ * @param {Undo[]} from
+ * @param {Undo[]} to
+ */
+function restore(game, from, to) {
+  const last = game.won ? undefined : from.pop();
+  if (!last) return undefined;
+  const [cell, digit, marks] = last;
+  to.push([cell, game.cells[cell], game.marks[cell]]);
+  game.cells[cell] = digit;
+  game.marks[cell] = marks;
+  return cell;
 }
 
 /**
@@ -63,12 +81,21 @@ export function move(game, cell, digit, pencil) {
  * @param {Game} game
  */
 export function undo(game) {
-  const last = game.won ? undefined : game.history.pop();
-  if (!last) return undefined;
-  const [cell, digit, marks] = last;
-  game.cells[cell] = digit;
-  game.marks[cell] = marks;
-  return cell;
+  if (game.history.length > 0) game.future ??= [];
+  return restore(game, game.history, game.future ?? []);
+}
+
+/**
+ * Makes the move that was last taken back, and returns its cell.
+ * @param {Game} game
+ */
+export function redo(game) {
+  return restore(game, game.future ?? [], game.history);
+}
+
+/** @param {Game} game */
+export function blanks(game) {
+  return game.cells.filter((digit) => digit === 0).length;
 }
 
 /**
@@ -127,14 +154,15 @@ export function isScores(value) {
  */
 export function isGame(value) {
   if (!isScore(value) || typeof value.won !== "boolean") return false;
-  const { clues, cells, marks, history } = /** @type {Game} */ (value);
+  const { clues, cells, marks, history, future = [] } = /** @type {Game} */ (value);
   return (
     isGrid(clues, 9) &&
     isGrid(cells, 9) &&
     isGrid(marks, ALL_MARKS) &&
     clues.every((clue, cell) => clue === 0 || clue === cells[cell]) &&
     Array.isArray(history) &&
-    history.every(
+    Array.isArray(future) &&
+    [...history, ...future].every(
       (step) =>
         Array.isArray(step) &&
         isWhole(step[0], 80) &&

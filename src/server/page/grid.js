@@ -53,13 +53,21 @@ export function indexOf([row, column], side) {
 }
 
 /**
+ * @param {import("./api.js").Cell[]} cells
+ * @param {number} side
+ */
+export function placesOf(cells, side) {
+  return new Set(cells.map((cell) => indexOf(cell, side)));
+}
+
+/**
  * The cells that a verdict blames.
  * @param {import("./api.js").Verdict} verdict
  * @param {number} side
  */
 export function blamed({ conflicts = [], violations = [], cells = [] }, side) {
   const all = [...cells, ...[...conflicts, ...violations].flatMap((fault) => fault.cells)];
-  return new Set(all.map((cell) => indexOf(cell, side)));
+  return placesOf(all, side);
 }
 
 /** @param {number[]} cells a square grid in reading order */

@@ -2,75 +2,117 @@
 
 import * as api from "./api.js";
 import { Board } from "./board.js";
-import { Message, find, make, onClick } from "./dom.js";
-import { best, isGame, isScores, move, start, undo, withScore } from "./game.js";
-import { blamed, indexOf, toRows } from "./grid.js";
+import { Message, find, onClick, onSingleClick, warn } from "./dom.js";
+import { blanks, isGame, move, redo, start, undo } from "./game.js";
+import { blamed, indexOf, placesOf, toRows } from "./grid.js";
+import { explainMistakes, explainStep } from "./hints.js";
+import { onKey } from "./keys.js";
+import { Requests } from "./requests.js";
+import { addScore, drawScores } from "./scores.js";
 import { Slot } from "./storage.js";
 import { capital, clock, count, reason } from "./words.js";
 
 /** @typedef {import("./game.js").Game} Game */
+/** @typedef {import("./hints.js").Remark} Remark */
 
 const panel = find("play", HTMLElement);
 const grid = find("play-board", HTMLElement);
 const difficulty = find("difficulty", HTMLSelectElement);
 const timer = find("timer", HTMLElement);
 const status = new Message("play-status");
-const notice = new Message("notice");
 const board = new Board(grid, find("play-pad", HTMLElement), write);
-const savedGame = new Slot("game", isGame, warn);
-const savedScores = new Slot("scores", isScores, warn);
-const dealing = new api.Latest();
-const judging = new api.Latest();
-const hinting = new api.Latest();
-/** @type {Set<string>} */
-const warnings = new Set();
+const saved = new Slot("game", isGame, warn);
+const dealing = new Requests((why, isDown) => isDown && tell({ text: why, tone: "wait" }));
+const hinting = new Requests((why) => tell({ text: why, tone: "wait" }));
+const judging = new Requests((why) => {
+  repeats = new Set();
+  tell({ text: why, tone: "wait" });
+});
 
 /** @type {Game | undefined} */
 let game;
 /** @type {Set<number>} */
-let wrong = new Set();
+let repeats = new Set();
+/** @type {Set<number>} The wrong digits that a hint has pointed out. */
+let mistakes = new Set();
+/** @type {Set<number> | undefined} The cells of the hint on show. */
+let lit;
 let pencil = false;
 let flagBlanks = false;
+/** False once another window has saved the game: this one then only follows, until it is used. */
+let inUse = true;
 
 export function openPlay() {
-  onClick("new-game", newGame);
-  onClick("undo", takeBack);
+  onSingleClick("new-game", newGame);
+  onSingleClick("hint", hint);
+  onClick("undo", () => travel(undo));
+  onClick("redo", () => travel(redo));
   onClick("pencil", togglePencil);
-  onClick("hint", hint);
   onClick("verify", verify);
-  difficulty.addEventListener("change", drawScores);
-  panel.addEventListener("keydown", shortcut);
+  difficulty.addEventListener("change", () => drawScores(difficulty.value));
+  onKey(panel, press);
+  addEventListener("storage", follow);
+  for (const type of ["focus", "keydown", "pointerdown", "click"])
+    addEventListener(type, takeOver, { capture: true });
   setInterval(tick, 1000);
 
-  game = savedGame.load();
-  if (game) difficulty.value = game.difficulty;
-  drawScores();
-  if (!game) return newGame();
-  draw(game);
-  if (game.won) return status.say(victory(game), "win");
-  return judge(game, "Your game is as you left it.");
+  const stored = saved.load();
+  if (stored) begin(stored, "Your game is as you left it.");
+  else {
+    drawScores(difficulty.value);
+    newGame();
+  }
 }
 
-/** @param {string} warning */
-function warn(warning) {
-  notice.say([...warnings.add(warning)].join(" "), "warn");
+/**
+ * @param {Game} next
+ * @param {string} greeting
+ */
+function begin(next, greeting) {
+  hinting.cancel();
+  judging.cancel();
+  game = next;
+  repeats = new Set();
+  mistakes = new Set();
+  flagBlanks = false;
+  difficulty.value = game.difficulty;
+  drawScores(game.difficulty);
+  tell(game.won ? { text: victory(game), tone: "win" } : { text: greeting });
+  board.select(Math.max(game.cells.indexOf(0), 0));
+  if (!game.won) judge(game, { text: greeting });
+}
+
+/** Takes on what another window has saved, so that this one never saves an older game over it. */
+function follow() {
+  if (!saved.hasChanged()) return;
+  const stored = saved.load();
+  if (!stored) return;
+  inUse = false;
+  if (game) game.seconds = stored.seconds;
+  timer.textContent = clock(stored.seconds);
+  if (JSON.stringify(stored) !== JSON.stringify(game)) {
+    dealing.cancel();
+    begin(stored, "This is the game from your other window.");
+  }
+}
+
+function takeOver() {
+  follow();
+  if (inUse) return;
+  inUse = true;
+  // The other window may have closed between its last digit and the verdict.
+  if (game && !game.won && blanks(game) === 0) judge(game);
 }
 
 async function newGame() {
   if (game && !game.won && game.history.length > 0 && !confirm("Give up this game?")) return;
   const level = difficulty.value;
-  status.say("Making a puzzle…");
+  tell({ text: "Making a puzzle…", tone: "wait" });
   try {
-    const { puzzle } = await api.generate(level, dealing.next());
-    judging.cancel();
-    hinting.cancel();
-    game = start(level, puzzle.flat());
-    wrong = new Set();
-    flagBlanks = false;
-    savedGame.save(game);
-    draw(game);
-    board.select(game.cells.indexOf(0));
-    status.say("Fill every row, column and box with 1 to 9.");
+    const { puzzle } = await dealing.run((signal) => api.generate(level, signal));
+    const dealt = start(level, puzzle.flat());
+    saved.save(dealt);
+    begin(dealt, "Fill every row, column and box with 1 to 9.");
   } catch (error) {
     status.fail(error);
   }
@@ -81,43 +123,51 @@ async function newGame() {
  * @param {number} digit
  */
 function write(cell, digit) {
-  if (game && move(game, cell, digit, pencil)) moved(game);
+  if (game && move(game, cell, digit, pencil)) moved(game, cell);
 }
 
-function takeBack() {
-  const cell = game && undo(game);
-  if (!game || cell === undefined) return;
-  board.select(cell);
-  moved(game);
+/** @param {typeof undo} step `undo` or `redo` */
+function travel(step) {
+  const cell = game && step(game);
+  if (game && cell !== undefined) moved(game, cell);
 }
 
 function togglePencil() {
   pencil = !pencil;
   find("pencil", HTMLElement).ariaPressed = String(pencil);
-  if (!game?.won) status.say(pencil ? "Digits are now pencil marks." : "Digits are now answers.");
+  if (!game?.won) tell({ text: `Digits are now ${pencil ? "pencil marks" : "answers"}.` });
 }
 
 async function hint() {
-  if (!game || game.won) return;
+  if (!game || game.won || hinting.busy) return;
+  const [puzzle, progress] = [toRows(game.clues), toRows(game.cells)];
   try {
-    const reply = await api.hint(toRows(game.cells), hinting.next());
-    if (reply.step) {
-      const { technique, digit, text } = reply.step;
+    const reply = await hinting.run((signal) => api.hint(puzzle, progress, signal));
+    if (reply.wrong_cells?.length) pointOut(game, reply.wrong_cells);
+    else if (reply.step) {
       const cell = indexOf(reply.step.cell, 9);
-      move(game, cell, digit, false);
+      move(game, cell, reply.step.digit, false);
       game.hints++;
-      board.select(cell);
-      moved(game, `${capital(technique)}: ${text}`);
-    } else if (reply.status === "unsolvable") {
-      status.say("One of your digits is wrong: no solution is left. Undo, then ask again.", "bad");
-    } else if (reply.status === "conflict") {
-      status.say("Clear the repeated digits first.", "bad");
-    } else {
-      await judge(game, reason(reply));
-    }
+      moved(game, cell, explainStep(reply.step, board));
+    } else judge(game, { text: reason(reply) });
   } catch (error) {
     status.fail(error);
   }
+}
+
+/**
+ * @param {Game} game
+ * @param {api.Cell[]} cells
+ */
+function pointOut(game, cells) {
+  const found = placesOf(cells, 9);
+  // Hearing of the same mistakes again costs nothing.
+  if ([...found].some((cell) => !mistakes.has(cell))) game.hints++;
+  mistakes = found;
+  saved.save(game);
+  board.select(indexOf(cells[0], 9));
+  judging.cancel();
+  tell(explainMistakes(cells));
 }
 
 function verify() {
@@ -128,34 +178,40 @@ function verify() {
 
 /**
  * @param {Game} game
- * @param {string} [note]
+ * @param {number} cell
+ * @param {Remark} [remark]
  */
-function moved(game, note) {
+function moved(game, cell, remark) {
+  // A puzzle that arrived later would replace the game that the player has gone on with.
+  dealing.cancel();
   hinting.cancel();
   flagBlanks = false;
-  savedGame.save(game);
-  draw(game);
-  judge(game, note);
+  lit = undefined;
+  repeats.delete(cell);
+  mistakes.delete(cell);
+  saved.save(game);
+  draw();
+  board.select(cell);
+  judge(game, remark);
 }
 
 /**
  * Asks the service for the repeats, and whether the game is won.
  * @param {Game} game
- * @param {string} [note] what to say if there is no repeat
+ * @param {Remark} [remark] what to say if there is no repeat
  */
-async function judge(game, note) {
+async function judge(game, remark) {
+  const grid = toRows(game.cells);
   try {
-    const verdict = await api.check(
-      { grid: toRows(game.cells), expect: "solved", strategy: "sequential" },
-      judging.next(),
+    const verdict = await judging.run((signal) =>
+      api.check({ grid, expect: "solved", strategy: "sequential" }, signal),
     );
-    wrong = blamed(verdict, 9);
+    repeats = blamed(verdict, 9);
     const empty =
       flagBlanks && blanks(game) > 0 ? ` ${count(blanks(game), "empty cell")} marked.` : "";
-    if (verdict.status === "valid") win(game);
-    else if (verdict.status === "conflict") status.say(reason(verdict) + empty, "bad");
-    else status.say(note ?? `No repeats so far.${empty}`);
-    draw(game);
+    if (verdict.status === "conflict") tell({ text: reason(verdict) + empty, tone: "bad" });
+    else if (verdict.status === "valid" && inUse) win(game);
+    else tell(remark ?? { text: `No repeats so far.${empty}` });
   } catch (error) {
     status.fail(error);
   }
@@ -164,14 +220,11 @@ async function judge(game, note) {
 /** @param {Game} game */
 function win(game) {
   game.won = true;
-  savedGame.save(game);
-  const score = { difficulty: game.difficulty, seconds: game.seconds, hints: game.hints };
-  const scores = withScore(savedScores.load() ?? [], score);
-  savedScores.save(scores);
+  saved.save(game);
+  const isBest = addScore(game);
   difficulty.value = game.difficulty;
-  drawScores();
-  const record = best(scores, game.difficulty)[0] === score;
-  status.say(victory(game) + (record ? " That is your best yet." : ""), "win");
+  drawScores(game.difficulty);
+  tell({ text: victory(game) + (isBest ? " That is your best yet." : ""), tone: "win" });
 }
 
 /** @param {Game} game */
@@ -179,56 +232,52 @@ function victory({ seconds, hints }) {
   return `You won in ${clock(seconds)}, with ${count(hints, "hint")}!`;
 }
 
-/** @param {Game} game */
-function blanks(game) {
-  return game.cells.filter((digit) => digit === 0).length;
-}
-
-/** The clock runs only while the game can be seen. */
+/** The clock runs only while the game can be seen, and a full grid is not known to be wrong. */
 function tick() {
-  if (!game || game.won || panel.hidden || document.hidden) return;
+  follow();
+  if (!game || game.won || !inUse || panel.hidden || document.hidden) return;
+  if (blanks(game) === 0 && repeats.size + mistakes.size === 0) return;
   game.seconds++;
   timer.textContent = clock(game.seconds);
-  // A window left open beside the one in use must not save over its game.
-  if (document.hasFocus()) savedGame.save(game);
+  if (document.hasFocus()) saved.save(game);
 }
 
 /** @param {KeyboardEvent} event */
-function shortcut(event) {
-  if (event.altKey || event.target === difficulty) return;
+function press(event) {
+  const [back, forward] = [() => travel(undo), () => travel(redo)];
   /** @type {Record<string, (() => unknown) | undefined>} */
   const actions =
     event.ctrlKey || event.metaKey
-      ? { z: takeBack }
-      : { u: takeBack, p: togglePencil, h: hint, c: verify };
+      ? { z: event.shiftKey ? forward : back, y: forward }
+      : { u: back, r: forward, p: togglePencil, h: hint, c: verify };
   const action = actions[event.key.toLowerCase()];
-  if (!action) return;
+  if (!action) return board.press(event);
   event.preventDefault();
-  action();
+  if (!event.repeat || action === back || action === forward) action();
 }
 
-/** @param {Game} game */
-function draw(game) {
-  board.show({ cells: game.cells, clues: game.clues, marks: game.marks, wrong, flagBlanks });
-  grid.classList.toggle("won", game.won);
+/**
+ * Shows a message, with the board as it now is.
+ * @param {Remark} remark
+ */
+function tell(remark) {
+  status.say(remark.text, remark.tone);
+  find("hint-steps", HTMLElement).replaceChildren(...(remark.steps ?? []));
+  lit = remark.lit;
+  draw();
+}
+
+function draw() {
+  if (!game) return;
+  const { cells, clues, marks, won, history, future = [] } = game;
+  board.show({ cells, clues, marks, wrong: repeats, mistakes, lit, flagBlanks });
+  grid.classList.toggle("won", won);
   timer.textContent = clock(game.seconds);
   find("game-level", HTMLElement).textContent = capital(game.difficulty);
-  find("game-left", HTMLElement).textContent = game.won ? "Solved" : `${blanks(game)} to go`;
+  find("game-left", HTMLElement).textContent = won ? "Solved" : `${blanks(game)} to go`;
+  find("game-hints", HTMLElement).textContent = count(game.hints, "hint");
   // Not `disabled`, which would drop the keyboard focus from the button just pressed.
-  find("undo", HTMLElement).ariaDisabled = String(game.won || game.history.length === 0);
-  for (const id of ["hint", "verify"]) find(id, HTMLElement).ariaDisabled = String(game.won);
-}
-
-function drawScores() {
-  const items = best(savedScores.load() ?? [], difficulty.value).map(({ seconds, hints }) => {
-    const item = make("li");
-    item.append(
-      make("strong", "", clock(seconds)),
-      make("span", "muted", ` with ${count(hints, "hint")}`),
-    );
-    return item;
-  });
-  find("scores-title", HTMLElement).textContent = `Best scores: ${difficulty.value}`;
-  find("scores", HTMLElement).replaceChildren(...items);
-  find("no-scores", HTMLElement).hidden = items.length > 0;
+  find("undo", HTMLElement).ariaDisabled = String(won || history.length === 0);
+  find("redo", HTMLElement).ariaDisabled = String(won || future.length === 0);
+  for (const id of ["hint", "verify"]) find(id, HTMLElement).ariaDisabled = String(won);
 }

@@ -1,22 +1,24 @@
 // Gathers a batch reply, which may hold millions of lines, in modest memory.
 
-/** @typedef {import("./api.js").Verdict & {record: number, line?: number, grid?: number[][], box?: string}} Failure */
-/** @typedef {{format?: string, size?: number, box?: string}} Reading */
-/** @typedef {{records: number, valid: number, read?: Reading[]} & Record<string, unknown>} Summary */
+/** @typedef {{file: string, record: number}} Place */
+/** @typedef {import("./api.js").Verdict & Place & {line?: number, grid?: number[][], box?: string, duplicate_of?: Place, equivalent_of?: Place}} Finding */
+/** @typedef {{file: string, files: number, format: string, size?: number, symbols?: string, puzzle_column?: string, solution_column?: string, skipped_lines?: number}} Reading */
+/** @typedef {{clean?: number, duplicates?: number, equivalents?: number, exact_only?: boolean, clues?: Record<string, number>, difficulty?: Record<string, number>}} Audit */
+/** @typedef {{records: number, valid: number, read?: Reading[], notes?: string[]} & Audit & Record<string, unknown>} Summary */
 
-const FAILURES_KEPT = 48;
+const FINDINGS_KEPT = 48;
 /** Text is moved out of the script's heap, into a Blob, in pieces of this many characters. */
 const PIECE = 1 << 20;
 const LARGEST_DOWNLOAD = 128 << 20;
 
 export class Report {
-  /** @type {Failure[]} The first few failures. */
-  failures = [];
+  /** @type {Finding[]} The first few findings. */
+  findings = [];
   /** @type {{records: number, bytes: number} | undefined} */
   progress;
   /** @type {Summary | undefined} */
   summary;
-  /** How many failures the download holds. */
+  /** How many findings the download holds. */
   saved = 0;
   /** @type {Blob[]} */
   #pieces = [];
@@ -30,7 +32,7 @@ export class Report {
   add(line) {
     // Most lines of a long reply are records that nobody will see, so they are not parsed.
     if (line.includes('"type":"record"')) {
-      if (this.failures.length < FAILURES_KEPT) this.failures.push(JSON.parse(line));
+      if (this.findings.length < FINDINGS_KEPT) this.findings.push(JSON.parse(line));
       if (this.#size >= LARGEST_DOWNLOAD) return;
       this.saved++;
       this.#keep(line);
@@ -45,7 +47,7 @@ export class Report {
     }
   }
 
-  /** The failures and the summary as JSON Lines. */
+  /** The findings and the summary as JSON Lines. */
   toBlob() {
     return new Blob([...this.#pieces, this.#text], { type: "application/x-ndjson" });
   }

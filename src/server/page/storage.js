@@ -10,6 +10,8 @@ export class Slot {
   #warn;
   /** @type {T | undefined} The value, while the browser refuses to store it. */
   #unsaved;
+  /** @type {string | null} The stored text, as this window last read or wrote it. */
+  #seen = null;
 
   /**
    * @param {string} name
@@ -38,7 +40,9 @@ export class Slot {
     try {
       // Another tab, perhaps of a newer version, may have written since the last read.
       this.#read();
-      localStorage.setItem(this.#key, JSON.stringify({ version: VERSION, data }));
+      const text = JSON.stringify({ version: VERSION, data });
+      localStorage.setItem(this.#key, text);
+      this.#seen = text;
       this.#unsaved = undefined;
     } catch {
       this.#unsaved = data;
@@ -46,9 +50,19 @@ export class Slot {
     }
   }
 
+  /** Whether another window has written since this one last looked. */
+  hasChanged() {
+    try {
+      return this.#unsaved === undefined && localStorage.getItem(this.#key) !== this.#seen;
+    } catch {
+      return false;
+    }
+  }
+
   /** Throws, leaving the stored text in place, if it should be set aside and cannot be. */
   #read() {
     const text = localStorage.getItem(this.#key);
+    this.#seen = text;
     if (text === null) return undefined;
     const { version, data } = parse(text);
     if (version === VERSION && this.#accepts(data)) return data;

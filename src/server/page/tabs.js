@@ -29,7 +29,11 @@ export function setUpTabs(openers) {
   names.forEach((name, at) => {
     /** @type {Record<string, number>} */
     const moves = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: -1 };
-    tab(name).addEventListener("click", () => choose(name));
+    tab(name).addEventListener("click", (event) => {
+      choose(name);
+      // After a pointer's click the arrow keys are for the grid, not for the tab list.
+      if (event.detail > 0) tab(name).blur();
+    });
     tab(name).addEventListener("keydown", (event) => {
       if (event.altKey || !(event.key in moves)) return;
       event.preventDefault();

@@ -1,5 +1,7 @@
 // Numbers, times and verdicts, put into words.
 
+import { spell } from "./symbols.js";
+
 /** @type {Record<string, string>} */
 const MEANINGS = {
   mismatch: "The solution changes a clue.",
@@ -38,8 +40,9 @@ export function clock(seconds) {
 /**
  * Why a grid failed, naming at most three of its repeats, or else the first other broken rule.
  * @param {import("./api.js").Verdict} verdict
+ * @param {string} [symbols]
  */
-export function reason({ status, message, conflicts = [], violations = [] }) {
+export function reason({ status, message, conflicts = [], violations = [] }, symbols) {
   if (conflicts.length === 0 && violations.length > 0) {
     const more =
       violations.length > 1 ? ` ${count(violations.length - 1, "more broken rule")}.` : "";
@@ -48,7 +51,7 @@ export function reason({ status, message, conflicts = [], violations = [] }) {
   if (conflicts.length === 0) return capital(message ?? MEANINGS[status] ?? status);
   const named = conflicts
     .slice(0, 3)
-    .map(({ unit, index, digit }) => `${digit} in ${unit} ${index}`);
+    .map(({ unit, index, digit }) => `${spell(digit, symbols)} in ${unit} ${index}`);
   const rest = conflicts.length - named.length;
   return `Repeated: ${named.join(", ")}${rest > 0 ? ` and ${rest} more` : ""}.`;
 }

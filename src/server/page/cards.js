@@ -1,0 +1,60 @@
+// One card for each record of a file that failed or repeats another.
+
+import { picture } from "./board.js";
+import { make } from "./dom.js";
+import { LARGEST_DRAWN, blamed, shapeOf } from "./grid.js";
+import { capital, reason } from "./words.js";
+
+/** @typedef {import("./report.js").Finding} Finding */
+/** @typedef {import("./report.js").Reading} Reading */
+
+/**
+ * The symbols of a record's file. The summary names only the first file of each kind.
+ * @param {Finding} finding
+ * @param {Reading[]} readings
+ */
+function symbolsOf({ file, grid }, readings) {
+  const own = readings.filter((reading) => reading.file === file);
+  const likely = own.length > 0 ? own : readings.filter(({ size }) => size === grid?.length);
+  const choices = new Set(likely.map(({ symbols }) => symbols ?? undefined));
+  return choices.size === 1 ? [...choices][0] : undefined;
+}
+
+/**
+ * What an audit found beyond the verdict, as a word and a sentence.
+ * @param {Finding} finding
+ */
+function repeatOf({ file, duplicate_of, equivalent_of }) {
+  const first = duplicate_of ?? equivalent_of;
+  if (!first) return undefined;
+  const record = `record ${first.record.toLocaleString("en")}`;
+  const place = first.file === file ? record : `${record} of ${first.file}`;
+  if (duplicate_of) return { word: "duplicate", text: `An exact copy of ${place}.` };
+  return { word: "equivalent", text: `A symmetric copy of ${place}.` };
+}
+
+/**
+ * @param {Finding} finding
+ * @param {Reading[]} readings empty until the summary has come
+ * @param {(message: string) => string} explain
+ */
+export function card(finding, readings, explain) {
+  const { file, record, line, status, part, grid, box } = finding;
+  const symbols = symbolsOf(finding, readings);
+  const repeat = repeatOf(finding);
+  const failed = status !== "valid";
+  const item = make("li", "card stack");
+  const heading = item.appendChild(make("h3", "", `Record ${record.toLocaleString("en")} `));
+  const badge = heading.appendChild(make("span", "badge", failed ? status : repeat?.word));
+  badge.dataset.tone = failed ? "bad" : "warn";
+  if (grid && box && grid.length <= LARGEST_DRAWN) {
+    const wrong = blamed(finding, grid.length);
+    const view = { cells: grid.flat(), symbols, wrong, flagBlanks: status === "incomplete" };
+    item.append(picture(shapeOf(box), view, `The ${part ?? "grid"} of record ${record}`));
+  }
+  if (failed) item.append(make("p", "", capital(explain(reason(finding, symbols)))));
+  if (repeat) item.append(make("p", "", repeat.text));
+  const place = [file, line && `line ${line.toLocaleString("en")}`, part && `in the ${part}`];
+  item.append(make("p", "muted", place.filter(Boolean).join(", ")));
+  return item;
+}

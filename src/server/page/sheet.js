@@ -1,0 +1,112 @@
+// What the service read from the Check tab's text, and the digits typed on it since.
+
+import { CLASSIC, LARGEST_DRAWN, shapeOf, toRows } from "./grid.js";
+
+/** @typedef {import("./api.js").Question} Question */
+
+/** Text that is read with one of these would be misread if it were written anew. */
+const LAYOUT_SETTINGS = ["offset", "puzzle_column", "solution_column"];
+
+/**
+ * The request that reads a text. An empty one is an empty grid with the chosen boxes.
+ * @param {string} text
+ * @param {Record<string, string>} settings
+ * @returns {Question}
+ */
+export function reading(text, { offset, ...settings }) {
+  if (text.trim()) return { grid: text, ...settings, ...(offset && { offset: Number(offset) }) };
+  const { box } = settings;
+  const { side } = /^\dx\d$/.test(box) ? shapeOf(box) : CLASSIC;
+  return { grid: toRows(Array(side * side).fill(0)), box };
+}
+
+/**
+ * The service takes fewer than half a grid's rows for as many grids, each far too short.
+ * @param {string} message
+ * @param {string} text
+ */
+export function withRealCause(message, text) {
+  const [, found, expected] = /^(\d+) cells, expected (\d+)$/.exec(message)?.map(Number) ?? [];
+  const rows = text.split("\n").filter((line) => /[\d.]/.test(line)).length;
+  if (found ** 2 !== expected || rows < 2 || rows >= found) return message;
+  return `${rows} rows, expected ${found}; rows are missing`;
+}
+
+export class Sheet {
+  #text;
+  #settings;
+
+  /**
+   * @param {string} text
+   * @param {Record<string, string>} settings
+   * @param {import("./api.js").Checked} reply
+   */
+  constructor(text, settings, { box, grid, puzzle, symbols, variant, notes = [] }) {
+    this.#text = text;
+    this.#settings = settings;
+    this.box = box;
+    this.symbols = symbols;
+    this.variant = variant;
+    this.notes = notes;
+    this.shape = shapeOf(box, variant?.regions);
+    this.cells = grid.flat();
+    /** Whether the text holds a claimed solution beside its puzzle. */
+    this.isPair = puzzle !== undefined;
+    const hasLayout = text.trim() !== "" && LAYOUT_SETTINGS.some((name) => name in settings);
+    const holdsMore = variant || puzzle || notes.length > 0 || hasLayout;
+    /** Set where the text holds more than one bare grid. Typed digits are then kept beside it. */
+    this.clues = holdsMore ? (variant?.clues ?? puzzle ?? grid).flat() : undefined;
+    this.marks = variant?.candidates?.map((candidates) => marksOf(candidates, this.shape.side));
+  }
+
+  get isDrawn() {
+    return this.shape.side <= LARGEST_DRAWN;
+  }
+
+  /** Whether this is a 9×9 grid under the classic rules alone. */
+  get isClassic() {
+    return this.box === "3x3" && !this.variant;
+  }
+
+  /**
+   * Writes a digit (0 erases), and returns whether that was allowed.
+   * @param {number} cell
+   * @param {number} digit
+   */
+  write(cell, digit) {
+    // A clue that the claimed solution has changed can be put right.
+    const isFixed = this.clues?.[cell] && this.clues[cell] === this.cells[cell];
+    if (!this.isDrawn || isFixed) return false;
+    this.cells[cell] = digit;
+    return true;
+  }
+
+  /**
+   * The request that names the puzzle alone.
+   * @returns {Question}
+   */
+  puzzle() {
+    if (this.variant) return { grid: this.#text, box: this.#settings.box };
+    return { grid: toRows(this.clues ?? this.cells), box: this.box };
+  }
+
+  /**
+   * The request that checks some digits under the puzzle's rules.
+   * @param {number[]} [cells]
+   * @returns {Question}
+   */
+  question(cells = this.cells) {
+    if (this.clues) return { ...this.puzzle(), solution: toRows(cells) };
+    return { grid: toRows(cells), box: this.box };
+  }
+}
+
+/**
+ * A cell has room for the marks 1 to 9, and shows none if it allows every digit.
+ * @param {number[]} candidates
+ * @param {number} side
+ */
+function marksOf(candidates, side) {
+  if (side > 9 || candidates.length === side) return 0;
+  return candidates.reduce((marks, digit) => marks | (1 << (digit - 1)), 0);
+}

@@ -1,0 +1,71 @@
+// The lists beside the checked grid: its rules, the broken ones, and each unit's verdict.
+
+import { find, make } from "./dom.js";
+import { draw } from "./drawing.js";
+import { placesOf, unitsOf } from "./grid.js";
+import { lightFrom, sentenceItem } from "./lights.js";
+import { legendOf, rulesOf } from "./variant.js";
+import { capital, count, sentence } from "./words.js";
+
+/** @typedef {import("./board.js").Board} Board */
+/** @typedef {import("./sheet.js").Sheet} Sheet */
+
+const HEADINGS = { row: "Rows", column: "Columns", box: "Boxes" };
+
+/**
+ * @param {Board} board
+ * @param {Sheet} sheet
+ */
+export function drawRules(board, { variant, shape }) {
+  const rules = variant ? rulesOf(variant, shape) : [];
+  draw(find("check-frame", HTMLElement), rules, shape.side);
+  const items = legendOf(rules).map(({ rule, text, cells }) => {
+    const item = sentenceItem(text, board, placesOf(cells, shape.side));
+    item.dataset.rule = rule;
+    return item;
+  });
+  find("legend", HTMLElement).replaceChildren(...items);
+  find("rules", HTMLElement).hidden = items.length === 0;
+}
+
+/**
+ * @param {Board} board
+ * @param {Sheet} sheet
+ * @param {import("./api.js").Checked} verdict
+ */
+export function drawVerdicts(board, sheet, { units, violations = [] }) {
+  const items = violations.map(({ message, cells }) =>
+    sentenceItem(sentence(message), board, placesOf(cells, sheet.shape.side)),
+  );
+  find("violations", HTMLElement).replaceChildren(...items);
+
+  const groups = Object.entries(HEADINGS).map(([kind, heading]) => {
+    const group = make("div", "unit-group");
+    const reports = units.filter(({ unit }) => unit === kind);
+    group.append(make("h3", "", heading), ...reports.map((it) => unitButton(board, sheet, it)));
+    group.hidden = reports.length === 0;
+    return group;
+  });
+  find("units", HTMLElement).replaceChildren(...groups);
+  // The service's standing pool of workers is for classic 9×9 grids alone.
+  find("units-title", HTMLElement).textContent = sheet.isClassic
+    ? "The 27 workers’ verdicts"
+    : "Each unit’s verdict";
+}
+
+/**
+ * @param {Board} board
+ * @param {Sheet} sheet
+ * @param {import("./api.js").UnitReport} report
+ */
+function unitButton(board, { shape, cells }, { unit, index, ok, blanks }) {
+  const button = make("button", "unit", String(index));
+  button.dataset.tone = ok ? "good" : "bad";
+  button.append(make("span", "", ok ? "✓" : "✕"));
+  const finding = ok ? "no repeat" : "a digit repeats";
+  button.title = `${capital(unit)} ${index}: ${finding}, ${count(blanks, "blank")}`;
+  button.ariaLabel = button.title;
+  const own = [...cells.keys()].filter((cell) => unitsOf(shape, cell)[unit] === index);
+  lightFrom(button, board, new Set(own));
+  return button;
+}

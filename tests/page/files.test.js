@@ -1,0 +1,166 @@
+import assert from "node:assert/strict";
+import { mkdtemp, readFile, rm, utimes, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test } from "node:test";
+import { crc32, gzipSync } from "node:zlib";
+import { IS_FIREFOX, useSite } from "./harness.js";
+import { CLASHING, HEXADECIMAL, PUZZLE, SOLUTION, digits, shows, upload } from "./tools.js";
+
+const visit = useSite();
+
+test("the Files tab draws failures, keeps markup as text, and offers the report", () =>
+  visit({ tab: "files" }, async (page) => {
+    const name = "<img src=x><b>grids.txt";
+    await upload(page, name, [PUZZLE, CLASHING, PUZZLE.slice(1), SOLUTION].join("\n"));
+    await shows(page, "#files-status", "2 of 4 records failed");
+    assert.equal(await page.textContent("#file-name"), name);
+    assert.equal(await page.locator("#files img, #files b").count(), 0);
+    assert.equal(await digits(page, "#failures"), CLASHING);
+    assert.equal(await page.locator("#failures .wrong").count(), 2);
+
+    const [download] = await Promise.all([page.waitForEvent("download"), page.click("#download")]);
+    const lines = (await readFile(await download.path(), "utf8")).trim().split("\n");
+    const kinds = lines.map((line) => JSON.parse(line)).map(({ status, type }) => status ?? type);
+    assert.deepEqual(kinds, ["conflict", "malformed", "summary"]);
+
+    await page.selectOption("#expect", "solved");
+    await shows(page, "#files-status", "3 of 4 records failed");
+  }));
+
+test("the Files tab draws only the first failures, and reports a cut-off file", () =>
+  visit({ tab: "files" }, async (page) => {
+    const packed = gzipSync(`${CLASHING}\n`.repeat(20_000));
+    await upload(page, "many.gz", packed);
+    await shows(page, "#files-status", "20,000 of 20,000 records failed");
+    assert.equal(await page.locator("#failures li").count(), 48);
+    await upload(page, "cut.gz", packed.subarray(0, -100));
+    await shows(page, "#file-name", "cut.gz");
+    await page.locator("#files-status[data-tone=bad]").waitFor();
+    assert(await page.isHidden("#download"));
+  }));
+
+test("a dropped file is checked", () =>
+  visit({ tab: "files" }, async (page) => {
+    const dataTransfer = await page.evaluateHandle((text) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([text], "one.txt"));
+      return transfer;
+    }, SOLUTION);
+    await page.dispatchEvent("#drop", "drop", { dataTransfer });
+    await shows(page, "#files-status", "Every record passed");
+  }));
+
+/** A zip archive of texts, stored without compression. */
+function zip(members) {
+  const words = (...values) => Buffer.from(Uint32Array.from(values).buffer);
+  const [entries, directory] = [[], []];
+  for (const [name, text] of Object.entries(members)) {
+    // The version, flags, method and time, then the checksum, the sizes and the name's length.
+    const common = Buffer.concat([
+      Buffer.from([10, 0, 0, 0, 0, 0, 0, 0, 33, 0]),
+      words(crc32(text), text.length, text.length, name.length),
+    ]);
+    const offset = Buffer.concat(entries).length;
+    entries.push(words(0x04034b50), common, Buffer.from(name + text));
+    directory.push(words(0x02014b50), Buffer.from([10, 0]), common, Buffer.alloc(10));
+    directory.push(words(offset), Buffer.from(name));
+  }
+  const [body, list] = [Buffer.concat(entries), Buffer.concat(directory)];
+  const count = Object.keys(members).length;
+  const end = words(0x06054b50, 0, count | (count << 16), list.length, body.length);
+  return Buffer.concat([body, list, end, Buffer.alloc(2)]);
+}
+
+test("skipped lines and members are not called a pass", () =>
+  visit({ tab: "files" }, async (page) => {
+    await upload(page, "words.txt", `some words\n${PUZZLE}\nmore words\n${SOLUTION}\n`);
+    await shows(page, "#files-status[data-tone=warn]", "2 records read. 2 lines skipped.");
+    await upload(page, "set.zip", zip({ "a.txt": PUZZLE, "b.txt": "no grid here" }));
+    await shows(page, "#file-notes", "set.zip/b.txt");
+    assert.equal(await page.getAttribute("#files-status", "data-tone"), "warn");
+    assert.doesNotMatch(await page.textContent("#files-status"), /Every/);
+  }));
+
+test("each card names its file, and keeps that file's symbols", () =>
+  visit({ tab: "files" }, async (page) => {
+    await upload(page, "set.zip", zip({ "a.txt": PUZZLE, "b.txt": CLASHING }));
+    await shows(page, "#failures li", "set.zip/b.txt, line 1");
+    await upload(page, "hex.txt", `F${HEXADECIMAL.slice(1)}`);
+    await shows(page, "#failures li", "F in row 1");
+    assert.match(await digits(page, "#failures"), /^F123456789ABCDEF/);
+  }));
+
+test("the columns used are shown, and others can be chosen", () =>
+  visit({ tab: "files" }, async (page) => {
+    await upload(page, "t.csv", `puzzle,solution,c\n${PUZZLE},${SOLUTION},4${SOLUTION.slice(1)}\n`);
+    await shows(
+      page,
+      "#file-facts",
+      "puzzles from column “puzzle”, solutions from column “solution”",
+    );
+    await shows(page, "#file-notes", "“Solution column”");
+    assert.doesNotMatch(await page.textContent("#run"), /`|--|-:/);
+    const column = page.locator("#files").getByLabel("Solution column");
+    await column.fill("c");
+    await column.press("Enter");
+    await shows(page, "#files-status", "1 of 1 record failed");
+  }));
+
+test("the findings before a late fault are marked as partial", () =>
+  visit({ tab: "files" }, async (page) => {
+    const lines = [
+      { type: "record", file: "a.gz", record: 1, status: "malformed", message: "3 cells" },
+      { type: "error", message: "a.gz: the file is cut off" },
+    ];
+    const body = lines.map((line) => `${JSON.stringify(line)}\n`).join("");
+    await page.route("**/v1/batch/check?*", (route) => route.fulfill({ body }));
+    await upload(page, "a.gz", "123");
+    await shows(page, "#files-status", "cut off");
+    await shows(page, "#partial", "Partial results");
+    assert.equal(await page.locator("#failures li").count(), 1);
+  }));
+
+test("a dropped folder is called a folder", () =>
+  visit({ tab: "files" }, async (page) => {
+    // A script cannot drag a real folder, so this is what a browser hands over for one.
+    await page.locator("#drop").evaluate((zone) => {
+      const items = [{ webkitGetAsEntry: () => ({ isDirectory: true }) }];
+      const dataTransfer = { items, files: [new File([], "puzzles")] };
+      zone.dispatchEvent(Object.assign(new Event("drop", { bubbles: true }), { dataTransfer }));
+    });
+    assert.match(await page.textContent("#files-status"), /That is a folder/);
+  }));
+
+test("a file that is gone or changed on disk is not blamed on the service", async (t) => {
+  const folder = await mkdtemp(join(tmpdir(), "ninefold-"));
+  t.after(() => rm(folder, { recursive: true }));
+  const path = join(folder, "grids.txt");
+  await writeFile(path, PUZZLE);
+  await visit({ tab: "files" }, async (page) => {
+    await page.setInputFiles("#file", path);
+    await shows(page, "#files-status", "Every record passed");
+    // Firefox reads a changed file as it now is, and fails only on one that is gone.
+    if (IS_FIREFOX) await rm(path);
+    else {
+      await writeFile(path, `${PUZZLE}\n${CLASHING}\n`);
+      await utimes(path, 0, 1);
+    }
+    await page.selectOption("#expect", "solved");
+    await shows(page, "#files-status", "changed or moved");
+    assert(await page.isHidden("#download"));
+  });
+});
+
+test("an audit tells exact copies from symmetric ones", () =>
+  visit({ tab: "files" }, async (page) => {
+    const renamed = PUZZLE.replace(/[12]/g, (digit) => 3 - digit);
+    await page.selectOption("#job", "audit");
+    await upload(page, "bank.txt", [PUZZLE, PUZZLE, renamed, CLASHING].join("\n"));
+    await shows(page, "#files-status", "3 of 4 records not clean");
+    const badges = await page.locator("#failures .badge").allTextContents();
+    assert.deepEqual(badges, ["duplicate", "equivalent", "conflict"]);
+    await shows(page, "#failures", "An exact copy of record 1.");
+    await shows(page, "#counts", "Symmetric copies1");
+    await shows(page, "#file-facts", "Clues: 30");
+  }));

@@ -1,0 +1,82 @@
+// The grids and the steps that the tests share.
+
+export const PUZZLE =
+  "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79";
+export const SOLUTION =
+  "534678912672195348198342567859761423426853791713924856961537284287419635345286179";
+export const CLASHING = `535${PUZZLE.slice(3)}`;
+
+export const shows = (page, selector, hasText) => page.locator(selector, { hasText }).waitFor();
+export const cell = (page, index) => page.locator("#play-board .cell").nth(index);
+export const item = (page, key) => page.evaluate((key) => localStorage.getItem(key), key);
+export const digits = (page, board) =>
+  page
+    .locator(`${board} .cell`)
+    .evaluateAll((cells) => cells.map((cell) => cell.textContent || ".").join(""));
+export const upload = (page, name, content) =>
+  page.setInputFiles("#file", { name, mimeType: "text/plain", buffer: Buffer.from(content) });
+
+/** A stored game of PUZZLE, in version 1 of the format. */
+export function storedGame(changes = {}) {
+  const clues = [...PUZZLE].map((symbol) => Number(symbol) || 0);
+  const data = {
+    difficulty: "easy",
+    clues,
+    cells: clues,
+    marks: clues.map(() => 0),
+    history: [],
+    seconds: 600,
+    hints: 0,
+    won: false,
+    ...changes,
+  };
+  return JSON.stringify({ version: 1, data });
+}
+export const resumed = { stored: { "ninefold.game": storedGame() } };
+
+export const checkCell = (page, index) => page.locator("#check-board .cell").nth(index);
+export const places = (page, look) =>
+  page
+    .locator("section:not([hidden]) .stage .cell")
+    .evaluateAll(
+      (cells, look) => cells.flatMap((cell, at) => (cell.matches(look) ? [at] : [])),
+      look,
+    );
+
+export const numbers = (grid) => [...grid].map((symbol) => Number(symbol) || 0);
+
+/** A solved 16×16 grid, as rows of digits from 1. */
+export const SIXTEEN = Array.from({ length: 16 }, (_, r) =>
+  Array.from({ length: 16 }, (_, c) => ((4 * r + Math.floor(r / 4) + c) % 16) + 1),
+);
+
+/** The same in the symbols 0 to F. */
+export const HEXADECIMAL = SIXTEEN.map((row) =>
+  row.map((digit) => (digit - 1).toString(16).toUpperCase()).join(""),
+).join("\n");
+
+/** Holds back the requests to a route, and returns the function that lets them go on. */
+export async function holdBack(page, route) {
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  await page.route(`**${route}`, async (request) => {
+    await released;
+    // The page may have called the request off meanwhile.
+    await request.continue().catch(() => {});
+  });
+  return release;
+}
+
+/** Makes a route fail as if the service were down, and returns the function that mends it. */
+export async function takeDown(page, route) {
+  let isDown = true;
+  await page.route(
+    ({ pathname }) => pathname === route,
+    (request) => (isDown ? request.abort() : request.continue()),
+  );
+  return () => (isDown = false);
+}
+
+/** Waits until the page's own timers of this length have had their turn. */
+export const afterTimers = (page, milliseconds) =>
+  page.evaluate((wait) => new Promise((resolve) => setTimeout(resolve, wait)), milliseconds);

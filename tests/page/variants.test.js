@@ -1,0 +1,105 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { useSite } from "./harness.js";
+import { checkCell, digits, places, shows } from "./tools.js";
+
+const visit = useSite();
+
+/** A 4×4 puzzle in f-puzzles JSON. `cells` maps a place in reading order to that cell's fields. */
+function smallVariant(rules, cells = {}) {
+  const grid = [0, 1, 2, 3].map((r) => [0, 1, 2, 3].map((c) => cells[4 * r + c] ?? {}));
+  return JSON.stringify({ size: 4, grid, ...rules });
+}
+const given = (value) => ({ value, given: true });
+
+test("a variant is drawn and listed, and a classic grid clears both", () =>
+  visit({ tab: "check", viewport: { width: 320, height: 640 } }, async (page) => {
+    const rules = {
+      "diagonal+": true,
+      antiknight: true,
+      killercage: [{ cells: ["R1C1", "R1C2"], value: "3" }],
+      thermometer: [{ lines: [["R2C1", "R2C2"]] }],
+      arrow: [{ cells: ["R3C1"], lines: [["R3C1", "R3C2", "R3C3"]] }],
+      xv: [{ cells: ["R4C1", "R4C2"], value: "V" }],
+      sandwichsum: [{ cell: "R0C2", value: "5" }],
+    };
+    await page.fill("#grid-text", smallVariant(rules));
+    await shows(page, "#legend", "Anti-knight");
+    assert.equal(await page.locator("#legend li").count(), 7);
+    const drawn = await page
+      .locator(".under g")
+      .evaluateAll((all) => all.map((g) => g.dataset.rule));
+    assert.deepEqual(drawn.sort(), ["arrow", "diagonal", "killer", "thermometer"]);
+    assert.deepEqual((await page.locator(".over text").allTextContents()).sort(), ["3", "5", "V"]);
+    const clue = await page.locator(".over .outside").boundingBox();
+    assert(clue.y + clue.height < (await page.locator("#check-board").boundingBox()).y);
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320);
+    await page.getByRole("button", { name: "Thermometer:" }).hover();
+    assert.deepEqual(await places(page, ".lit"), [4, 5]);
+
+    await page.click("#example");
+    await shows(page, "#check-status", "51 blanks");
+    assert.equal(await page.locator(".sheet svg *").count(), 0);
+    assert(await page.isHidden("#rules"));
+  }));
+
+test("typing keeps a variant's rules, and a broken one lights up with its sentence", () =>
+  visit({ tab: "check" }, async (page) => {
+    const text = ".Cage~10~R1C1~R1C2\n.~R1C1_3";
+    await page.fill("#grid-text", text);
+    await shows(page, "#check-status", "no rule is broken, 80 blanks");
+    await checkCell(page, 0).press("4");
+    await checkCell(page, 1).press("6");
+    await shows(page, "#violations", "10");
+    assert.match(await digits(page, "#check-board"), /^36\./);
+    assert.deepEqual(await places(page, ".wrong"), [0, 1]);
+    await page.hover("#violations button");
+    assert.deepEqual(await places(page, ".lit"), [0, 1]);
+    await checkCell(page, 1).press("7");
+    await shows(page, "#check-status", "no rule is broken, 79 blanks");
+    assert.equal(await page.locator("#violations li").count(), 0);
+    assert.equal(await page.inputValue("#grid-text"), text);
+  }));
+
+test("Solve keeps a variant's rules", () =>
+  visit({ tab: "check" }, async (page) => {
+    const thermometer = [{ lines: [["R1C4", "R1C3", "R1C2", "R1C1"]] }];
+    await page.fill(
+      "#grid-text",
+      smallVariant({ thermometer }, { 4: given(2), 6: given(4), 8: given(3), 11: given(2) }),
+    );
+    await shows(page, "#legend", "Thermometer");
+    await page.click("#solve");
+    await shows(page, "#check-status", "the only solution");
+    assert.equal(await digits(page, "#check-board"), "4321214334121234");
+    assert.equal(await page.locator(".under [data-rule=thermometer]").count(), 1);
+  }));
+
+test("regions replace the boxes", () =>
+  visit({ tab: "check" }, async (page) => {
+    await page.fill("#grid-text", smallVariant({}, { 2: { region: 0 }, 5: { region: 1 } }));
+    await shows(page, "#legend", "Regions");
+    await page.getByRole("button", { name: "Box 1:" }).hover();
+    assert.deepEqual(await places(page, ".lit"), [0, 1, 2, 4]);
+    assert.deepEqual(await places(page, ".box-left"), [3, 5, 10, 14]);
+  }));
+
+test("two keys make one number on a prime side without boxes", () =>
+  visit({ tab: "check" }, async (page) => {
+    await page.fill("#grid-text", ".Shape~11x11\n.NoBoxes");
+    await shows(page, "#legend", "no boxes");
+    assert.deepEqual(await places(page, ".box-top, .box-left"), []);
+    await checkCell(page, 0).pressSequentially("10");
+    await shows(page, "#check-board .cell", "10");
+    await shows(page, "#check-status", "120 blanks");
+  }));
+
+test("Solve says that it has replaced digits typed beside a variant", () =>
+  visit({ tab: "check" }, async (page) => {
+    await page.fill("#grid-text", ".Cage~10~R1C1~R1C2\n.~R1C1_3");
+    await shows(page, "#check-status", "no rule is broken");
+    await checkCell(page, 1).press("6");
+    await page.click("#solve");
+    await shows(page, "#check-status", "Solve uses the clues alone, and replaced 1 lit digit");
+    assert.deepEqual(await places(page, ".lit"), [1]);
+  }));
