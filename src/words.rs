@@ -83,6 +83,17 @@ pub(crate) fn printable(text: &str) -> String {
     safe
 }
 
+/// How a text spelt its digits: with the characters that stand for 1, 2, 3 and so on, or else as numbers.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Symbols<'a>(pub Option<&'a str>);
+
+impl Symbols<'_> {
+    pub fn spell(self, digit: u8) -> String {
+        let symbol = self.0.and_then(|symbols| symbols.chars().nth(usize::from(digit).checked_sub(1)?));
+        symbol.map_or_else(|| digit.to_string(), |symbol| printable(&symbol.to_string()))
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -123,12 +123,16 @@ impl GridText {
 
     /// Text may hold a solution too.
     pub fn read(&self, boxes: Option<Shape>, rules: &RuleList) -> Result<Entry> {
-        let mut options = ReadOptions { boxes, rules: rules.0.clone(), ..ReadOptions::default() };
+        self.read_with(ReadOptions { boxes, rules: rules.0.clone(), ..ReadOptions::default() })
+    }
+
+    pub fn read_with(&self, mut options: ReadOptions) -> Result<Entry> {
         if self.is_numbers {
             if !self.text.starts_with('[') || self.text.contains(['"', '{', 't', 'f']) {
                 return Err(Error::invalid("a grid is text, or rows of numbers"));
             }
-            options.offset = Some(0);
+            options.offset = options.offset.or(Some(0));
+            options.symbols = None;
         }
         TextReader::read_one(&self.text, &options)
     }

@@ -12,6 +12,7 @@ use crate::simd::ones;
 #[schema(as = Variant)]
 pub(crate) struct VariantJson {
     /// The rules for the whole grid, by the names that `rules` takes.
+    #[schema(schema_with = super::words::whole_grid_rules)]
     names: Vec<&'static str>,
     /// The cells of each region, where these stand in place of the boxes.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -27,6 +28,7 @@ pub(crate) struct VariantJson {
 #[derive(Serialize, ToSchema)]
 #[schema(as = Constraint)]
 struct ConstraintJson {
+    #[schema(schema_with = super::words::rule)]
     rule: &'static str,
     /// A line's are in the order of its path, and an outside clue's begin with the nearest. Where the order
     /// says nothing, as on a renban line, it is reading order.

@@ -2,25 +2,21 @@
 
 use serde::{Serialize, Serializer};
 use utoipa::ToSchema;
-use utoipa::openapi::schema::Object;
 
-use super::fields::{Named, names_in_query, seed_schema};
+use super::fields::{Named, seed_schema};
 use super::puzzle::VariantJson;
 use crate::check::{Status, Verdict};
 use crate::engine::Solved;
 use crate::formats::{DRAWINGS_NOTE, Entry};
-use crate::jobs::json::{RecordJson, pair, rows};
-use crate::logic::{Difficulty, Rating, Step, Technique};
+use crate::jobs::CheckedRecord;
+use crate::jobs::json::{RecordJson, rows};
 use crate::model::{Grid, Shape};
+use crate::parallel::ThreadTiming;
 
 impl Serialize for Named<Status> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(self.0.name())
     }
-}
-
-fn status_schema() -> Object {
-    names_in_query(Status::ALL)
 }
 
 pub(super) fn owned_rows(shape: Shape, cells: &[u8]) -> Vec<Vec<u8>> {
@@ -37,6 +33,13 @@ pub(crate) struct CheckReply<'a> {
     #[schema(value_type = Vec<Vec<u32>>)]
     pub grid: Vec<&'a [u8]>,
     pub r#box: String,
+    /// Present if there is a claimed solution.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Vec<Vec<u32>>>)]
+    pub puzzle: Option<Vec<&'a [u8]>>,
+    /// The characters that stood for 1, 2, 3 and so on in the text, unless its cells were numbers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub symbols: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub variant: Option<VariantJson>,
     /// What a user should know, such as drawings that were not checked.
@@ -57,8 +60,31 @@ impl<'a> CheckReply<'a> {
             record,
             grid: rows(shape, grid),
             r#box: shape.box_name(),
+            puzzle: entry.solution.as_ref().map(|_| rows(shape, entry.puzzle.cells())),
+            symbols: entry.symbols.as_deref(),
             variant: VariantJson::of(&entry.puzzle),
             notes,
+        }
+    }
+
+    pub fn with_timeline(entry: &'a Entry, verdict: &Verdict, timings: &[ThreadTiming]) -> Self {
+        let reply = Self::of(entry, verdict, false);
+        let record =
+            reply.record.with_timeline(entry.puzzle.view().rules, &reply.grid.concat(), verdict, timings);
+        Self { record, ..reply }
+    }
+
+    /// For a record of a batch, which is no malformed one.
+    pub fn of_batch(record: RecordJson<'a>, checked: CheckedRecord<'a>) -> Self {
+        let shape = checked.puzzle().shape();
+        Self {
+            record,
+            grid: rows(shape, checked.judged_grid(&checked.verdict())),
+            r#box: shape.box_name(),
+            puzzle: None,
+            symbols: checked.piece.records.symbols.as_deref(),
+            variant: None,
+            notes: Vec::new(),
         }
     }
 }
@@ -66,7 +92,7 @@ impl<'a> CheckReply<'a> {
 #[derive(Serialize, ToSchema)]
 #[schema(as = Solution)]
 pub(crate) struct SolveReply {
-    #[schema(schema_with = status_schema)]
+    #[schema(schema_with = super::words::status)]
     pub status: Named<Status>,
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Vec<Vec<u32>>>)]
@@ -95,47 +121,4 @@ pub(crate) struct GenerateReply {
     pub solution: Vec<Vec<u8>>,
     #[schema(schema_with = seed_schema)]
     pub seed: u64,
-}
-
-#[derive(Serialize, ToSchema)]
-#[schema(as = Hint)]
-pub(crate) struct HintReply {
-    /// As for solving: there is a step only if it is `valid`, and the grid has a blank.
-    #[schema(schema_with = status_schema)]
-    pub status: Named<Status>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub step: Option<HintStep>,
-}
-
-#[derive(Serialize, ToSchema)]
-pub(crate) struct HintStep {
-    /// The hardest one that it takes to place the digit.
-    technique: &'static str,
-    /// Row and column, from 1.
-    cell: [usize; 2],
-    digit: u8,
-    text: String,
-}
-
-impl HintStep {
-    /// The first digit placed, with the eliminations that lead to it.
-    pub(super) fn first_placement(mut all: impl Iterator<Item = Step>) -> Option<Self> {
-        let mut steps = Vec::new();
-        let (cell, digit) = loop {
-            steps.push(all.next()?);
-            if let Some(placement) = steps.last()?.placement() {
-                break placement;
-            }
-        };
-        let last = steps.len() - 1;
-        // Below expert, the later of two steps counts as the harder.
-        let hardness = |step: &&Step| match step.technique().difficulty() {
-            Difficulty::Expert => (Difficulty::Expert, step.rating().map_or(u8::MAX, Rating::tenths)),
-            level => (level, 0),
-        };
-        let technique = steps.iter().max_by_key(hardness)?.technique();
-        let first = if technique == Technique::Reveal { last } else { 0 };
-        let sentences: Vec<String> = steps[first..=last].iter().map(Step::to_string).collect();
-        Some(Self { technique: technique.name(), cell: pair(cell), digit, text: sentences.join("; then ") })
-    }
 }

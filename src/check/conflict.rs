@@ -1,7 +1,7 @@
 use std::fmt;
 
 use crate::model::{Cell, Shape, Unit, UnitKind};
-use crate::words::list;
+use crate::words::{Symbols, list};
 
 /// A digit that stands more than once in a unit. It displays as a sentence.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,17 +30,21 @@ impl Conflict {
     pub fn cells(&self) -> &[Cell] {
         &self.cells
     }
+
+    pub(super) fn sentence(&self, symbols: Symbols<'_>) -> String {
+        let cells = self.cells.iter();
+        let places = match self.unit.kind() {
+            UnitKind::Row => format!("in columns {}", list(cells.map(|cell| cell.column()), "and")),
+            UnitKind::Column => format!("in rows {}", list(cells.map(|cell| cell.row()), "and")),
+            UnitKind::Box => format!("at {}", list(cells, "and")),
+        };
+        format!("{} has {} {}, {places}", self.unit, symbols.spell(self.digit), times(self.cells.len()))
+    }
 }
 
 impl fmt::Display for Conflict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} has {} {}", self.unit, self.digit, times(self.cells.len()))?;
-        let cells = self.cells.iter();
-        match self.unit.kind() {
-            UnitKind::Row => write!(f, ", in columns {}", list(cells.map(|cell| cell.column()), "and")),
-            UnitKind::Column => write!(f, ", in rows {}", list(cells.map(|cell| cell.row()), "and")),
-            UnitKind::Box => write!(f, ", at {}", list(cells, "and")),
-        }
+        f.write_str(&self.sentence(Symbols::default()))
     }
 }
 
@@ -68,5 +72,11 @@ pub(super) fn repeats(shape: Shape, grid: &[u8], positions: &[u16]) -> Vec<Repea
 }
 
 pub(super) fn times(count: usize) -> String {
-    if count == 2 { "twice".to_owned() } else { format!("{count} times") }
+    // In figures, a count would run into the digit before it.
+    const WORDS: [&str; 7] = ["three", "four", "five", "six", "seven", "eight", "nine"];
+    match count {
+        2 => "twice".to_owned(),
+        3..=9 => format!("{} times", WORDS[count - 3]),
+        _ => format!("{count} times"),
+    }
 }

@@ -57,8 +57,9 @@ impl Verdict {
 
     /// Each conflict, then each violation, in words.
     #[cfg(feature = "cli")]
-    pub(crate) fn sentences(&self) -> impl Iterator<Item = String> {
-        self.conflicts.iter().map(ToString::to_string).chain(self.violations.iter().map(ToString::to_string))
+    pub(crate) fn sentences(&self, symbols: crate::words::Symbols<'_>) -> Vec<String> {
+        let conflicts = self.conflicts.iter().map(|conflict| conflict.sentence(symbols));
+        conflicts.chain(self.violations.iter().map(|violation| violation.sentence(symbols))).collect()
     }
 
     /// Finds the cells of the breaches that were reported for `grid`.

@@ -6,9 +6,9 @@ use super::args::{
     EngineArgs, KEEP_COLUMNS_HELP, ReadArgs, ReportArgs, RuleArgs, SolutionArgs, one_of, rows_needed,
     write_options,
 };
-use super::console::Console;
+use super::console::{Console, is_quiet};
 use super::output::Output;
-use super::render::{self, Painter};
+use super::render::{self, FINDING, Painter};
 use super::{Passed, inputs};
 use crate::cancel::Cancel;
 use crate::check::Status;
@@ -21,7 +21,7 @@ use crate::jobs::json::{self, RecordJson};
 use crate::model::Grid;
 use crate::parallel::Strategy;
 use crate::report;
-use crate::words::{grouped, list};
+use crate::words::{grouped, list, printable};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -129,12 +129,14 @@ pub(super) fn run(args: Args) -> Result<Passed> {
     }
     if args.results.json {
         json::write_line(&mut out, &json::audit_summary(&audit))?;
-    } else {
+    } else if !is_quiet() {
+        // Green would say that the audit has passed.
+        let of_statuses = Painter { colour: painter.colour && counts.clean == summary.counts[Status::Valid] };
         write!(
             out,
             "{against}{}{}",
-            painter.summary(summary, Strategy::Rayon, console.elapsed()),
-            totals(counts)
+            of_statuses.summary(summary, Strategy::Rayon, console.elapsed()),
+            totals(painter, counts)
         )?;
     }
     out.finish()?;
@@ -142,19 +144,25 @@ pub(super) fn run(args: Args) -> Result<Passed> {
 }
 
 fn describe(painter: Painter, finding: &Finding<'_>) -> String {
-    let mut text = painter.line(finding.record).trim_end().to_owned();
-    let mut link = if finding.record.status() == Status::Valid { ", but" } else { ";" };
+    let copy_of = |kind: &str, original| format!("{kind} copy of {original}");
+    let leak = finding.exact_leak.map(|original| copy_of("an exact", original));
     let repeats = [
-        ("duplicate of", finding.duplicate_of()),
-        ("equivalent to", finding.equivalent_of()),
-        ("leaked from", finding.leaked_from()),
+        ("duplicate", finding.duplicate_of().map(|original| copy_of("an exact", original))),
+        ("equivalent", finding.equivalent_of().map(|original| copy_of("a symmetric", original))),
+        ("leaked", leak.or(finding.leaked_from().map(|original| copy_of("a symmetric", original)))),
     ];
-    for (kind, original) in repeats {
-        if let Some(original) = original {
-            text += &format!("{link} {kind} {original}");
-            link = ";";
-        }
+    let mut parts: Vec<String> = Vec::new();
+    for (kind, words) in repeats {
+        parts.extend(words.map(|words| format!("{}: {words}", painter.paint(FINDING, kind))));
     }
+    let record = finding.record;
+    // A valid puzzle that repeats another has not passed, so it is not called valid.
+    let mut text = if record.status() == Status::Valid && !parts.is_empty() {
+        format!("{}: {}", printable(&record.piece.place(record.index)), parts.join("; "))
+    } else {
+        parts.insert(0, painter.line(record).trim_end().to_owned());
+        parts.join("; ")
+    };
     if let Some(level) = finding.difficulty {
         text += &format!(" ({level})");
     }
@@ -170,19 +178,22 @@ fn describe(painter: Painter, finding: &Finding<'_>) -> String {
     text + "\n"
 }
 
-fn totals(counts: &AuditCounts) -> String {
-    let leaked =
-        counts.against.as_ref().map(|_| format!(", leaked {}", grouped(counts.leaked))).unwrap_or_default();
-    let equivalents = if counts.exact_only && counts.equivalents == 0 {
-        "not sought".to_owned()
-    } else {
-        grouped(counts.equivalents)
+fn totals(painter: Painter, counts: &AuditCounts) -> String {
+    let found = |name: &str, count: u64| {
+        let words = format!("{name} {}", grouped(count));
+        if count > 0 { painter.paint(FINDING, &words) } else { words }
     };
-    let mut text = format!(
-        "duplicates {}, equivalents {equivalents}{leaked}; clean {}\n",
-        grouped(counts.duplicates),
-        grouped(counts.clean)
-    );
+    let mut parts = vec![found("duplicates", counts.duplicates), found("equivalents", counts.equivalents)];
+    if counts.exact_only && counts.equivalents == 0 {
+        parts[1] = "equivalents not sought".to_owned();
+    }
+    parts.extend(counts.against.as_ref().map(|_| found("leaked", counts.leaked)));
+    let mut text = parts.join(", ");
+    if counts.leaked > 0 {
+        let (exact, symmetric) = (counts.leaked_exactly, counts.leaked - counts.leaked_exactly);
+        text += &format!(" ({} exact, {} symmetric)", grouped(exact), grouped(symmetric));
+    }
+    text += &format!("; clean {}\n", grouped(counts.clean));
     let all = counts.clues.values().sum::<u64>();
     if let Some((least, most)) = counts.clues.keys().next().zip(counts.clues.keys().last()) {
         let mean =

@@ -3,18 +3,19 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::args::{EngineArgs, ReadArgs, ReportArgs, RuleArgs, SolutionArgs, one_of};
-use super::console::Console;
+use super::console::{Console, is_quiet};
 use super::output::Output;
 use super::render::Painter;
-use super::{Passed, inputs};
+use super::{Passed, inputs, timeline};
 use crate::cancel::Cancel;
 use crate::check::Expect;
+use crate::engine::Call;
 use crate::error::Result;
 use crate::jobs::check::CheckJob;
-use crate::jobs::json;
+use crate::jobs::json::{self, RecordJson};
 use crate::jobs::json_lines::JsonLines;
 use crate::jobs::{CheckedRecord, GO_ON};
-use crate::parallel::Strategy;
+use crate::parallel::{Strategy, ThreadTiming};
 use crate::report::trace::chrome_trace;
 
 #[derive(clap::Args)]
@@ -33,6 +34,9 @@ pub(super) struct Args {
     /// Show every unit's own report; implies --all
     #[arg(long)]
     units: bool,
+    /// Show when each thread started, finished and reported; implies --units
+    #[arg(long)]
+    timeline: bool,
     /// Write each thread's start, finish and report for the first grid, in Chrome's trace format
     #[arg(long, value_name = "FILE.json")]
     trace: Option<PathBuf>,
@@ -60,7 +64,8 @@ pub(super) fn run(args: Args) -> Result<Passed> {
     Output::require_distinct(&args.results.output, [&args.trace])?;
     let trace = Output::open_if(&args.trace, &[&reader])?;
     let mut out = Output::open(args.results.output.as_deref(), &[&reader])?;
-    let all = args.all || args.units;
+    let with_units = args.units || args.timeline;
+    let all = args.all || with_units;
     let console = Console::new(reader.total_bytes(), "record")
         .without_bar_if(out.is_terminal && (all || args.results.json));
     let call = engine.call(&cancel);
@@ -69,39 +74,63 @@ pub(super) fn run(args: Args) -> Result<Passed> {
     let timings = if trace.is_some() { job.trace(call)? } else { Vec::new() };
 
     let painter = Painter { colour: out.has_colour };
-    let summary = if args.results.json {
-        let summary = job.write_lines(
-            call,
-            all,
-            &JsonLines { with_units: args.units, observer: &console },
-            &console,
-            &mut out,
-        )?;
-        json::write_line(&mut out, &json::summary(&summary, strategy))?;
-        summary
-    } else if !single && !args.units && !out.is_terminal {
-        let summary = job.write_lines(call, all, &painter, &console, &mut out)?;
-        console.clear_bar();
-        write!(out, "{}", painter.summary(&summary, strategy, console.elapsed()))?;
-        summary
+    let is_drawn = single && !is_quiet();
+    let summary = if args.results.json && args.timeline {
+        job.run(call, all, &console, |record| {
+            let mut line = RecordJson::of_record(record, false, &console);
+            if let Some(timings) = timings_of(call, record)? {
+                let verdict = record.verdict();
+                line = line.with_timeline(
+                    record.puzzle().rules,
+                    record.judged_grid(&verdict),
+                    &verdict,
+                    &timings,
+                );
+            }
+            json::write_line(&mut out, &line)?;
+            GO_ON
+        })?
+    } else if args.results.json {
+        job.write_lines(call, all, &JsonLines { with_units, observer: &console }, &console, &mut out)?
+    } else if !is_drawn && !with_units && !out.is_terminal {
+        job.write_lines(call, all, &painter, &console, &mut out)?
     } else {
         let most_faults = if out.is_terminal { 40 } else { usize::MAX };
         let describe = |record: CheckedRecord<'_>| {
-            let text = if single { painter.picture(record, most_faults) } else { painter.line(record) };
-            if args.units && record.fault().is_none() { text + &painter.units(record) } else { text }
+            let text = if is_drawn {
+                painter.picture(record, args.expect, most_faults)
+            } else {
+                painter.line(record)
+            };
+            if with_units && record.fault().is_none() { text + &painter.units(record) } else { text }
         };
         let mut listing = console.listing(&mut out, all);
-        let summary = job.run(call, all || single, &console, |record| {
-            listing.add(|| describe(record))?;
+        let summary = job.run(call, all || is_drawn, &console, |record| {
+            let timings = if args.timeline { timings_of(call, record)? } else { None };
+            let drawing = timings.map(|timings| timeline::draw(painter, &timings)).unwrap_or_default();
+            listing.add(|| describe(record) + &drawing)?;
             GO_ON
         })?;
         listing.finish("failure")?;
-        write!(out, "{}", painter.summary(&summary, strategy, console.elapsed()))?;
         summary
     };
+    console.clear_bar();
+    if args.results.json {
+        json::write_line(&mut out, &json::summary(&summary, strategy))?;
+    } else if !is_quiet() {
+        write!(out, "{}", painter.summary(&summary, strategy, console.elapsed()))?;
+    }
     if let Some(file) = trace {
         file.finish_with(&chrome_trace(&timings).to_string())?;
     }
     out.finish()?;
     Ok(summary.passed())
+}
+
+/// Has the threads check the record once more, with the clock running. `None` if it is malformed.
+fn timings_of(call: Call<'_>, record: CheckedRecord<'_>) -> Result<Option<Vec<ThreadTiming>>> {
+    let Ok(entry) = record.piece.records.get(record.index) else { return Ok(None) };
+    let (_, timings) =
+        call.trace(call.engine.strategy.resolve(true), &entry.puzzle, entry.solution.as_ref())?;
+    Ok(Some(timings))
 }

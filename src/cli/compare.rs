@@ -9,7 +9,7 @@ use super::console::Console;
 use super::output::Output;
 use super::render::table;
 use super::{Passed, inputs};
-use crate::compare::{self, Entrant, Results, Settings, Sweep};
+use crate::compare::{self, Entrant, Results, Settings, Sweep, Timing};
 use crate::error::{Error, Result};
 use crate::jobs::{self, Observer, json};
 use crate::model::Shape;
@@ -115,18 +115,28 @@ pub(super) fn run(args: Args) -> Result<Passed> {
     out.finish().map(|()| true)
 }
 
+/// Programs look the race up by strategy, so each is in it once.
+fn rows(results: &Results) -> impl Iterator<Item = &Timing> {
+    results.timings.iter().filter(|timing| !timing.setup.is_one_by_one())
+}
+
 fn write_json(out: &mut Output, results: &Results) -> Result<()> {
-    results.timings.iter().try_for_each(|timing| json::write_line(out, &report::compare::fields(timing)))?;
-    let Results { conclusions, machine, method, .. } = results;
-    json::write_line(
-        out,
-        &serde_json::json!({"type": "summary", "conclusions": conclusions, "machine": machine, "method": method}),
-    )
+    rows(results).try_for_each(|timing| json::write_line(out, &report::compare::fields(timing)))?;
+    let one_by_one = results.timings.iter().find(|timing| timing.setup.is_one_by_one());
+    let summary = serde_json::json!({
+        "type": "summary",
+        "conclusions": results.conclusions,
+        "machine": results.machine,
+        "method": results.method,
+        "warning": results.warning,
+        "workers_one_by_one": one_by_one.map(report::compare::fields),
+    });
+    json::write_line(out, &summary)
 }
 
 /// Every field is a number or one of our own names, so none needs quoting.
 fn write_csv(out: &mut Output, results: &Results) -> Result<()> {
-    for (number, timing) in results.timings.iter().enumerate() {
+    for (number, timing) in rows(results).enumerate() {
         let fields = report::compare::fields(timing);
         if number == 0 {
             writeln!(out, "{}", fields.keys().skip(1).cloned().collect::<Vec<_>>().join(","))?;
@@ -140,30 +150,15 @@ fn write_csv(out: &mut Output, results: &Results) -> Result<()> {
 }
 
 fn write_tables(out: &mut Output, results: &Results) -> Result<()> {
-    const LONGEST_BAR: f64 = 18.0;
-    let mut race = report::compare::race_table(results);
-    let logs: Vec<f64> =
-        results.of(Sweep::Race).iter().map(|timing| timing.time.median.max(1.0).ln()).collect();
-    let longest = logs.iter().copied().fold(1.0, f64::max);
-    race.headings.push(format!("{:<1$}", "time (log scale)", LONGEST_BAR as usize));
-    for (row, log) in race.rows.iter_mut().zip(logs) {
-        row.push(format!(
-            "{:<1$}",
-            "█".repeat((log / longest * LONGEST_BAR).ceil() as usize),
-            LONGEST_BAR as usize
-        ));
+    writeln!(out, "{}\n{}\n", report::compare::race_title(results), printable(&results.machine))?;
+    for (name, description) in report::compare::strategies(results) {
+        writeln!(out, " {name:<11} {description}")?;
     }
-    writeln!(
-        out,
-        "{}\n{}\n\n{}",
-        report::compare::race_title(results),
-        printable(&results.machine),
-        table(&race)
-    )?;
+    writeln!(out, "\n{}", table(&report::compare::race_table(results)))?;
     for (sweep, figures) in report::compare::sweep_tables(results) {
         writeln!(out, "{}. {}\n{}", sweep.title(), sweep.remark(), table(&figures))?;
     }
-    writeln!(out, "{}", report::compare::LEGEND.replace("; ", ";\n"))?;
+    writeln!(out, "{}", report::compare::LEGEND.replace(". ", ".\n"))?;
     if results.timings.iter().any(|timing| timing.is_prefix()) {
         writeln!(out, "{}", report::compare::PREFIX_NOTE)?;
     }
@@ -174,5 +169,11 @@ fn write_tables(out: &mut Output, results: &Results) -> Result<()> {
         counted(results.timings[0].runs as u64, "run"),
         100.0 * time.confidence.min(0.95)
     )?;
-    Ok(results.conclusions.iter().try_for_each(|sentence| writeln!(out, "• {sentence}"))?)
+    for conclusion in &results.conclusions {
+        writeln!(out, "• {}", conclusion.replace(". ", ".\n  "))?;
+    }
+    if let Some(warning) = &results.warning {
+        writeln!(out, "\n{}", warning.replace(". ", ".\n"))?;
+    }
+    Ok(())
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io::{self, IsTerminal, Write};
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -18,6 +18,23 @@ use crate::words::{counted, printable};
 const BAR_AFTER: Duration = Duration::from_millis(400);
 /// A terminal shows this many failures or notes, and a count of the rest.
 const SHOWN_ON_TERMINAL: u64 = 20;
+
+static IS_QUIET: AtomicBool = AtomicBool::new(false);
+
+/// `--quiet` and `--color` hold for the whole process.
+pub(super) fn set_style(is_quiet: bool, colour: clap::ColorChoice) {
+    IS_QUIET.store(is_quiet, Ordering::Relaxed);
+    let choice = match colour {
+        clap::ColorChoice::Auto => anstream::ColorChoice::Auto,
+        clap::ColorChoice::Always => anstream::ColorChoice::Always,
+        clap::ColorChoice::Never => anstream::ColorChoice::Never,
+    };
+    choice.write_global();
+}
+
+pub(super) fn is_quiet() -> bool {
+    IS_QUIET.load(Ordering::Relaxed)
+}
 
 pub(super) struct Console {
     started: Instant,
@@ -36,7 +53,7 @@ impl Console {
         Self {
             started: Instant::now(),
             is_terminal,
-            wants_bar: is_terminal,
+            wants_bar: is_terminal && !is_quiet(),
             total,
             noun,
             bar: OnceLock::new(),
@@ -58,9 +75,11 @@ impl Console {
         }
     }
 
-    /// Prints a line that is already safe for a terminal. There is nowhere to report a failure of this.
+    /// Prints a line that is already safe for a terminal, unless `--quiet` is set. A failure cannot be reported.
     pub fn say(&self, line: &str) {
-        self.beside_bar(|| writeln!(io::stderr(), "{line}")).ok();
+        if !is_quiet() {
+            self.beside_bar(|| writeln!(io::stderr(), "{line}")).ok();
+        }
     }
 
     pub fn listing<'a>(&'a self, out: &'a mut Output, in_full: bool) -> Listing<'a> {
@@ -96,7 +115,8 @@ impl Console {
 impl Observer for Console {
     fn note(&self, text: &str) {
         if self.notes.fetch_add(1, Ordering::Relaxed) < SHOWN_ON_TERMINAL || !self.is_terminal {
-            self.say(&format!("note: {}", printable(&with_flags(text))));
+            // A note may say that something was left out, so --quiet does not hide it.
+            self.beside_bar(|| writeln!(io::stderr(), "note: {}", printable(&with_flags(text)))).ok();
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-const SETTINGS: [&str; 20] = [
+const SETTINGS: [&str; 21] = [
     "answer_column",
     "answer_offset",
     "box",
@@ -19,6 +19,7 @@ const SETTINGS: [&str; 20] = [
     "solutions",
     "strict",
     "symbols",
+    "timeline",
     "timeout",
     "to",
     "trace",

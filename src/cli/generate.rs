@@ -1,24 +1,30 @@
-use super::Passed;
+use std::path::{Path, PathBuf};
+
 use super::args::{AddArgs, ThreadArgs, WriteArgs, one_of};
 use super::console::Console;
+use super::course::{Key, NumberedPath, make_folder_of};
 use super::output::Output;
+use super::{Passed, help};
 use crate::bounds::Bounds;
 use crate::cancel::Cancel;
-use crate::engine::RateOptions;
-use crate::error::Result;
-use crate::formats::{Format, ReadOptions, Records, Size};
-use crate::generate::{Generator, Symmetry};
+use crate::engine::{Call, RateOptions};
+use crate::error::{Error, Result};
+use crate::formats::write::{AddedColumn, WriteOptions};
+use crate::formats::{Format, ReadOptions, Records, Size, Value};
+use crate::generate::{Fault, Generator, Symmetry};
 use crate::jobs::Observer;
+use crate::jobs::convert::RecordWriter;
 use crate::jobs::facts::{Facts, Field};
 use crate::jobs::filter::annotated;
 use crate::logic::{Difficulty, Rating};
 use crate::model::{Rule, Rules, Shape};
 use crate::parallel::Threads;
-use crate::random::random_seed;
+use crate::random::{Rng, random_seed};
 
 #[derive(clap::Args)]
+#[command(mut_arg("output", |output| output.help(help::keeping_braces("Write to this file, or with {n} in its name to a file for each record"))))]
 pub(super) struct Args {
-    /// How many to make; no two are equal
+    /// How many to make; no two are equal, unless a --fault makes them so
     #[arg(short = 'n', long, value_name = "COUNT", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
     count: u64,
     /// One seed gives one output [default: a random one, which is noted]
@@ -54,6 +60,12 @@ pub(super) struct Args {
     /// Change one cell in this share of the complete grids
     #[arg(long, value_name = "FRACTION", requires = "solved")]
     faulty: Option<f64>,
+    /// Give the complete grids these faults in turn
+    #[arg(long, value_name = "KIND,…", value_delimiter = ',', value_parser = one_of!(Fault), requires = "solved", conflicts_with_all = ["faulty", "rules", "add", "with_solution"])]
+    fault: Vec<Fault>,
+    /// Write each grid's file, fault and status under check --expect solved
+    #[arg(long, value_name = "FILE.csv", requires_all = ["fault", "output"])]
+    key: Option<PathBuf>,
     /// The same as --to jsonl
     #[arg(long, conflicts_with = "to")]
     json: bool,
@@ -90,35 +102,148 @@ pub(super) fn run(mut args: Args) -> Result<Passed> {
     let mut writing = args.write.options(false, &engine)?;
     writing.format = args.added.format(writing.format, &args.write)?;
     args.added.add.retain(|&field| field != Field::Solution || !args.with_solution);
-    let mut out = Output::open(args.write.output.as_deref(), &[])?;
-    let console = Console::new(Some(count), "grid").without_bar_if(out.is_terminal);
+    require_room_for(&args.fault, shape, writing.format)?;
+    // No file or folder is made for a request that is refused.
+    let call = engine.call(&cancel);
+    generator.require_possible(count, engine.level, call.budget())?;
 
-    // A large puzzle takes seconds, so it is shown as soon as it is made.
-    let batch_size = if shape.side() > 9 && out.is_terminal { 1 } else { 400 };
-    let (mut writer, mut records) = (out.writer(writing)?, Records::new(shape));
-    let (call, one_thread) = (engine.call(&cancel), Threads::one());
-    let mut write = |records: &Records| {
-        // The pool is busy making the next puzzles.
-        let mut facts = Facts::new(call, records, RateOptions::on(&one_thread));
-        let outgoing = annotated(records, (0..records.len()).collect(), &args.added.add, &mut facts)?;
-        writer.encode_and_write(&outgoing, &console)
-    };
-    let mut done = 0;
-    call.generate(&generator, count, |made| {
-        done += 1;
-        console.progress(done, done);
-        records.push(0, &made.puzzle, args.with_solution.then_some(&made.solution));
-        if records.len() == batch_size {
-            write(&records)?;
-            records.clear();
+    let console = Console::new(None, "grid");
+    if count < args.fault.len() as u64 {
+        console.note(&format!("it takes -n {} to make every kind of fault that is named", args.fault.len()));
+    }
+    let output = args.write.output.as_deref();
+    let mut key = args.key.as_deref().map(Key::open).transpose()?;
+    let job = Job { args: &args, generator: &generator, call };
+    match output.and_then(|path| NumberedPath::of(path, count)) {
+        Some(numbered) => {
+            job.write_one_file_each(&numbered, writing, key.as_mut())?;
+            if let Some(stale) = numbered.earlier_file(count) {
+                console
+                    .note(&format!("{} is not from this run, and may not be the only one", stale.display()));
+            }
         }
-        Ok(())
-    })?;
-    write(&records)?;
-    writer.finish()?;
-    out.finish()?;
+        None => job.write_one_file(output, writing, key.as_mut())?,
+    }
+    key.map(Key::finish).transpose()?;
     if args.seed.is_none() {
-        console.note(&format!("--seed {} makes these again", generator.seed));
+        console.say(&format!("note: --seed {} makes these again", generator.seed));
     }
     Ok(true)
+}
+
+/// Most formats give each cell of a 9×9 grid one character.
+fn require_room_for(faults: &[Fault], shape: Shape, format: Format) -> Result<()> {
+    let has_numbers =
+        matches!(format, Format::Blocks | Format::Json | Format::Jsonl | Format::Npy | Format::Npz);
+    if faults.contains(&Fault::Range) && shape.side() == 9 && !has_numbers {
+        return Err(Error::invalid(format_args!(
+            "{format} cannot hold the 10 of the fault 'range'; use --to blocks, json, jsonl, npy or npz"
+        )));
+    }
+    Ok(())
+}
+
+struct Job<'a> {
+    args: &'a Args,
+    generator: &'a Generator,
+    call: Call<'a>,
+}
+
+/// Records that wait to be written.
+struct Pending {
+    records: Records,
+    /// One for each record, if any are asked for.
+    faults: Vec<Fault>,
+}
+
+impl Job<'_> {
+    fn write_one_file(
+        &self,
+        path: Option<&Path>,
+        writing: WriteOptions,
+        mut key: Option<&mut Key>,
+    ) -> Result<()> {
+        if let Some(path) = path.filter(|_| !self.args.fault.is_empty()) {
+            make_folder_of(path)?;
+        }
+        Output::require_distinct(&self.args.write.output, [&self.args.key])?;
+        let mut out = Output::open(path, &[])?;
+        let console = Console::new(Some(self.args.count), "grid").without_bar_if(out.is_terminal);
+        // A large puzzle takes seconds, so it is shown as soon as it is made.
+        let batch_size = if self.generator.rules.shape().side() > 9 && out.is_terminal { 1 } else { 400 };
+        let mut writer = out.writer(writing)?;
+        self.in_batches(batch_size, &console, |pending, _| {
+            if let Some((key, path)) = key.as_mut().zip(path) {
+                pending.faults.iter().try_for_each(|&fault| key.add(path, fault))?;
+            }
+            self.write(pending, &mut writer, &console)
+        })?;
+        writer.finish()?;
+        out.finish()
+    }
+
+    fn write_one_file_each(
+        &self,
+        numbered: &NumberedPath,
+        writing: WriteOptions,
+        mut key: Option<&mut Key>,
+    ) -> Result<()> {
+        let console = Console::new(Some(self.args.count), "grid");
+        self.in_batches(1, &console, |pending, number| {
+            let path = numbered.path(number);
+            make_folder_of(&path)?;
+            Output::require_distinct(&Some(path.clone()), [&self.args.key])?;
+            let mut out = Output::open(Some(&path), &[])?;
+            let mut writer = out.writer(writing)?;
+            self.write(pending, &mut writer, &console)?;
+            writer.finish()?;
+            out.finish()?;
+            key.as_mut().map_or(Ok(()), |key| key.add(&path, pending.faults[0]))
+        })
+    }
+
+    /// `deliver` also gets the number of records so far.
+    fn in_batches(
+        &self,
+        size: usize,
+        console: &Console,
+        mut deliver: impl FnMut(&Pending, u64) -> Result<()> + Send,
+    ) -> Result<()> {
+        let (args, shape) = (self.args, self.generator.rules.shape());
+        let mut pending = Pending { records: Records::new(shape), faults: Vec::new() };
+        let mut faults = args.fault.iter().cycle();
+        // The generator numbers its own streams from 0, and uses the very last.
+        let mut rng = Rng::numbered(self.generator.seed, u64::MAX - 1);
+        let mut done = 0;
+        self.call.generate(self.generator, args.count, |made| {
+            done += 1;
+            console.progress(done, done);
+            if let Some(&fault) = faults.next() {
+                let grid = fault.put_into(&made.puzzle, shape, args.first_cell.is_some(), &mut rng)?;
+                pending.records.push(0, &grid, None);
+                pending.faults.push(fault);
+            } else {
+                pending.records.push(0, &made.puzzle, args.with_solution.then_some(&made.solution));
+            }
+            if pending.records.len() == size || done == args.count {
+                deliver(&pending, done)?;
+                pending.records.clear();
+                pending.faults.clear();
+            }
+            Ok(())
+        })
+    }
+
+    fn write(&self, pending: &Pending, writer: &mut RecordWriter<'_>, console: &Console) -> Result<()> {
+        // The pool is busy making the next puzzles.
+        let (records, one_thread) = (&pending.records, Threads::one());
+        let mut facts = Facts::new(self.call, records, RateOptions::on(&one_thread));
+        let mut outgoing =
+            annotated(records, (0..records.len()).collect(), &self.args.added.add, &mut facts)?;
+        if !pending.faults.is_empty() {
+            let values = pending.faults.iter().map(|fault| Value::text(fault.name())).collect();
+            outgoing.added.push(AddedColumn { name: "fault", values });
+        }
+        writer.encode_and_write(&outgoing, console)
+    }
 }

@@ -1,13 +1,14 @@
 //! Tells files from grids typed in place.
 
 use std::ffi::{OsStr, OsString};
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::path::Path;
 
+use super::console::Console;
 use crate::error::{Error, Result};
 use crate::formats::{Cursor, Input, ReadOptions, Reader, holds_variant};
+use crate::jobs::Observer;
 use crate::model::Rules;
-use crate::words::printable;
 
 pub(super) const HELP: &str = "Files, folders, - for standard input, or grids typed in place";
 /// The file name of a grid typed in place.
@@ -54,7 +55,7 @@ pub(super) fn rules_of(argument: &OsStr) -> Result<Rules> {
         return Err(piece.locate(Error::invalid(fault), index));
     }
     for note in cursor.reader.ledger.take_notes() {
-        writeln!(io::stderr(), "note: {}", printable(&note)).ok();
+        Console::new(None, "rule").note(&note);
     }
     rules.ok_or_else(Error::no_record)
 }

@@ -7,9 +7,11 @@ mod check;
 mod compare;
 mod console;
 mod convert;
+mod course;
 mod filter;
 mod flags;
 mod generate;
+mod help;
 mod inputs;
 mod output;
 mod rate;
@@ -20,11 +22,13 @@ mod score;
 mod serve;
 mod solve;
 mod split;
+mod timeline;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::builder::FalseyValueParser;
+use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::error::{ErrorKind, Result};
 use crate::words::printable;
@@ -35,6 +39,38 @@ use crate::words::printable;
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// Print no progress or summary: only results, notes and errors
+    #[arg(short, long, global = true, env = "NINEFOLD_QUIET", value_parser = FalseyValueParser::new(), hide_env_values = true, help_heading = "Showing")]
+    quiet: bool,
+    /// When to colour the results; auto is on a terminal, unless NO_COLOR is set
+    #[arg(
+        long,
+        global = true,
+        env = "NINEFOLD_COLOR",
+        hide_env_values = true,
+        value_name = "WHEN",
+        default_value = "auto",
+        help_heading = "Showing"
+    )]
+    color: ColorChoice,
+}
+
+fn command() -> clap::Command {
+    Cli::command().mut_subcommands(|subcommand| {
+        let text = help::after_flags(subcommand.get_name());
+        subcommand.after_help(text)
+    })
+}
+
+/// An error quotes the argument at fault, so it is made from arguments that a terminal will not act on.
+fn parse(arguments: &[OsString]) -> std::result::Result<Cli, clap::Error> {
+    let as_text = arguments.iter().map(|argument| printable(&argument.to_string_lossy()));
+    match command().try_get_matches_from(arguments) {
+        Ok(matches) => Cli::from_arg_matches(&matches),
+        Err(error) => {
+            Err(command().try_get_matches_from(as_text).err().unwrap_or(clap::Error::new(error.kind())))
+        }
+    }
 }
 
 const EXIT_STATUSES: &str =
@@ -80,8 +116,11 @@ const CLOSED_PIPE: u8 = 141;
 /// Runs the command line, the program's name first, and returns the exit status.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     quiet_parser_panics();
-    let outcome = match Cli::try_parse_from(arguments) {
-        Ok(cli) => dispatch(cli.command),
+    let outcome = match parse(&Vec::from_iter(arguments)) {
+        Ok(cli) => {
+            console::set_style(cli.quiet, cli.color);
+            dispatch(cli.command)
+        }
         Err(usage) => match usage.print() {
             Err(error) if !usage.use_stderr() => Err(error.into()),
             _ => return usage.exit_code() as u8,
@@ -126,7 +165,7 @@ fn dispatch(command: Command) -> Result<Passed> {
         Command::Compare(args) => compare::run(args),
         Command::Completions { shell } => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "ninefold", &mut script);
+            clap_complete::generate(shell, &mut self::command(), "ninefold", &mut script);
             io::stdout().write_all(&script)?;
             Ok(true)
         }

@@ -17,15 +17,16 @@ use crate::jobs::json::push_json;
 use crate::jobs::solve::SolvedRecord;
 use crate::jobs::{CheckedRecord, RatingCounts, RecordInRun, Summary};
 use crate::logic::{Difficulty, Step};
-use crate::model::{Grid, House, Puzzles, Rules};
+use crate::model::{Grid, House};
 use crate::parallel::Strategy;
 use crate::report::Table;
-use crate::words::{counted, grouped, list, printable, quoted};
+use crate::words::{Symbols, counted, grouped, list, printable, quoted};
 
-const GOOD: Style = AnsiColor::Green.on_default().bold();
-const BAD: Style = AnsiColor::Red.on_default().bold();
+pub(super) const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub(super) const BAD: Style = AnsiColor::Red.on_default().bold();
 const CLASH: Style = BAD.invert();
 const BLANK: Style = AnsiColor::Yellow.on_default().bold();
+pub(super) const FINDING: Style = BLANK;
 const FOUND: Style = AnsiColor::Cyan.on_default();
 
 /// Wider grids do not fit a terminal.
@@ -78,8 +79,9 @@ impl Painter {
     }
 
     /// The grid drawn with its faults marked, then every fault in words.
-    pub fn picture(self, record: CheckedRecord<'_>, most_faults: usize) -> String {
+    pub fn picture(self, record: CheckedRecord<'_>, expect: Expect, most_faults: usize) -> String {
         let (verdict, shape) = (record.verdict(), record.puzzle().shape());
+        let has_solution = record.piece.records.claim(record.index).is_some();
         let mut text = String::new();
         if record.fault().is_none() && shape.side() <= WIDEST_DRAWING {
             let clashing = verdict.conflicts().iter().flat_map(|conflict| conflict.cells());
@@ -88,12 +90,18 @@ impl Painter {
                 .chain(verdict.mismatches())
                 .map(|cell| cell.position(shape))
                 .collect();
-            text = self.marked_grid(record.puzzle().rules, record.judged_grid(&verdict), &marked);
+            text = self.marked_grid(record, record.judged_grid(&verdict), &marked);
         }
         if record.piece.file.name != TYPED {
             text += &format!("{}: ", printable(&record.piece.place(record.index)));
         }
-        text += &format!("{}\n", self.status(record.status()));
+        text += &self.status(record.status());
+        // The other levels say more than that no rule is broken yet.
+        let blanks = record.judged_grid(&verdict).iter().filter(|&&cell| cell == 0).count();
+        if verdict.is_valid() && expect == Expect::Consistent && blanks > 0 && !has_solution {
+            text += &format!(" so far, {}", counted(blanks as u64, "blank"));
+        }
+        text.push('\n');
         let faults = faults(record.in_run(), &verdict);
         faults.iter().take(most_faults).for_each(|fault| text += &format!("  {fault}\n"));
         if faults.len() > most_faults {
@@ -106,19 +114,25 @@ impl Painter {
     }
 
     /// Brackets mark a cell even where there is no colour.
-    pub fn marked_grid(self, rules: &Rules, grid: &[u8], marked: &[usize]) -> String {
-        draw_with_regions(rules, grid, |position, cell| match grid[position] {
-            _ if marked.contains(&position) => self.paint(CLASH, &format!("[{cell}]")),
-            0 => format!(" {} ", self.paint(BLANK, cell)),
-            _ => format!(" {cell} "),
+    fn marked_grid(self, record: CheckedRecord<'_>, grid: &[u8], marked: &[usize]) -> String {
+        draw_with_regions(record.puzzle().rules, grid, |position, number| {
+            let cell = respelt(number, grid[position], symbols_of(record.in_run()));
+            match grid[position] {
+                _ if marked.contains(&position) => self.paint(CLASH, &format!("[{cell}]")),
+                0 => format!(" {} ", self.paint(BLANK, &cell)),
+                _ => format!(" {cell} "),
+            }
         })
     }
 
-    pub fn solved_grid(self, puzzle: Puzzles<'_>, solution: &[u8]) -> String {
-        let style =
-            |position: usize| if puzzle.grids.cells[position] == 0 { FOUND } else { Style::new().bold() };
-        draw_with_regions(puzzle.rules, solution, |position, cell| {
-            format!(" {} ", self.paint(style(position), cell))
+    pub fn solved_grid(self, record: CheckedRecord<'_>, solution: &[u8]) -> String {
+        let puzzle = record.puzzle();
+        draw_with_regions(puzzle.rules, solution, |position, number| {
+            let style = if puzzle.grids.cells[position] == 0 { FOUND } else { Style::new().bold() };
+            format!(
+                " {} ",
+                self.paint(style, &respelt(number, solution[position], symbols_of(record.in_run())))
+            )
         })
     }
 
@@ -150,6 +164,15 @@ impl Painter {
         if !single {
             text = format!("{}:\n", printable(&record.piece.place(record.index)));
         }
+        let symbols = symbols_of(record.in_run());
+        if symbols.0.is_some() {
+            let side = record.puzzle().shape().side() as u8;
+            text += &format!(
+                "The steps count {} as 1, and so on up to {} as {side}.\n",
+                symbols.spell(1),
+                symbols.spell(side)
+            );
+        }
         text += &self.steps(&steps, false);
         let hardest =
             steps.iter().map(|step| step.technique().difficulty()).max().unwrap_or(Difficulty::Easy);
@@ -169,6 +192,7 @@ impl Painter {
     /// Every worker's report, with rows, columns and boxes side by side.
     pub fn units(self, record: CheckedRecord<'_>) -> String {
         let (verdict, shape) = (record.verdict(), record.puzzle().shape());
+        let symbols = symbols_of(record.in_run());
         let reports = unit_reports(record.puzzle().rules, record.judged_grid(&verdict), &verdict);
         let mut text = String::new();
         for index in 0..shape.side() {
@@ -177,9 +201,13 @@ impl Painter {
                 let (style, word) = match (report.ok, report.blanks) {
                     (true, 0) => (GOOD, "ok".to_owned()),
                     (true, blanks) => (BLANK, format!("ok, {}", counted(blanks as u64, "blank"))),
-                    (false, _) => {
-                        (BAD, format!("repeats {}", list(repeated.map(|conflict| conflict.digit()), "and")))
-                    }
+                    (false, _) => (
+                        BAD,
+                        format!(
+                            "repeats {}",
+                            list(repeated.map(|conflict| symbols.spell(conflict.digit())), "and")
+                        ),
+                    ),
                 };
                 write!(
                     text,
@@ -293,23 +321,38 @@ pub(super) fn duration(seconds: f64) -> String {
     if seconds < 1.0 { format!("{:.1} ms", seconds * 1e3) } else { format!("{seconds:.2} s") }
 }
 
+fn symbols_of(record: RecordInRun<'_>) -> Symbols<'_> {
+    Symbols(record.records.symbols.as_deref())
+}
+
+/// The user's symbol in place of a cell's number, and as wide as that.
+fn respelt(number: &str, digit: u8, symbols: Symbols<'_>) -> String {
+    if digit == 0 { number.to_owned() } else { format!("{:>1$}", symbols.spell(digit), number.len()) }
+}
+
 /// What is wrong with a record, a sentence for each fault.
 fn faults(record: RecordInRun<'_>, verdict: &Verdict) -> Vec<String> {
     let (puzzle, grid) = (record.puzzle(), record.judged_grid(verdict));
-    let shape = puzzle.shape();
+    let (shape, symbols) = (puzzle.shape(), symbols_of(record));
     let whose = if verdict.part() == Part::Solution { "in the solution, " } else { "" };
     match verdict.status() {
         Status::Malformed => vec![printable(&with_flags(record.fault().unwrap_or_default()))],
-        Status::Conflict => verdict.sentences().map(|sentence| format!("{whose}{sentence}")).collect(),
+        Status::Conflict => {
+            verdict.sentences(symbols).iter().map(|sentence| format!("{whose}{sentence}")).collect()
+        }
         Status::Mismatch => {
             let describe = |cell: &crate::model::Cell| {
                 let at = cell.position(shape);
                 match puzzle.grids.cells[at] {
                     0 => format!(
                         "the solution has {} at {cell}, which is not among its pencil marks",
-                        grid[at]
+                        symbols.spell(grid[at])
                     ),
-                    clue => format!("the solution has {} at {cell}, where the clue is {clue}", grid[at]),
+                    clue => format!(
+                        "the solution has {} at {cell}, where the clue is {}",
+                        symbols.spell(grid[at]),
+                        symbols.spell(clue)
+                    ),
                 }
             };
             verdict.mismatches().iter().map(describe).collect()

@@ -2,7 +2,7 @@ use std::ffi::OsString;
 use std::io::Write;
 
 use super::args::{EngineArgs, ReadArgs, ReportArgs, RuleArgs, SolutionArgs, write_options};
-use super::console::Console;
+use super::console::{Console, is_quiet};
 use super::output::Output;
 use super::{Passed, inputs, render};
 use crate::cancel::Cancel;
@@ -127,7 +127,7 @@ fn describe(grade: &Grade<'_>) -> String {
 
 fn report(score: &Score) -> String {
     let totals = &score.totals;
-    let mut text = render::reads(&score.reads);
+    let mut text = if is_quiet() { String::new() } else { render::reads(&score.reads) };
     if totals.extracted > 0 {
         text += &format!("found {} of the answers among words\n", grouped(totals.extracted));
     }

@@ -24,13 +24,19 @@ fn time(text: &str) -> Result<Duration> {
     seconds(text).map(|time| time.min(Duration::from_secs(365 * 24 * 3600)))
 }
 
+fn with_variable(flag: clap::Arg) -> clap::Arg {
+    let name = flag.get_long().unwrap_or_default().to_uppercase().replace('-', "_");
+    flag.env(format!("NINEFOLD_{name}")).hide_env_values(true)
+}
+
 #[derive(clap::Args)]
+#[command(mut_args(with_variable))]
 pub(super) struct Args {
     /// Where to listen; port 0 picks a free one
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:8199")]
     listen: String,
     /// Let pages from this origin call the service; may be repeated
-    #[arg(long, value_name = "ORIGIN")]
+    #[arg(long, value_name = "ORIGIN", value_delimiter = ',')]
     cors: Vec<String>,
     /// What to log to standard error, as JSON Lines
     #[arg(long, value_name = "LEVEL", default_value = "info", value_parser = PossibleValuesParser::new(["info", "warn", "off"]).try_map(|name| name.parse::<LevelFilter>()))]
@@ -81,9 +87,10 @@ pub(super) fn run(args: Args) -> Result<Passed> {
         cors,
         ..
     } = args;
+    let level = if super::console::is_quiet() { args.log.min(LevelFilter::WARN) } else { args.log };
     let listener = TcpListener::bind(&args.listen)
         .map_err(|error| Error::from(error).about(format_args!("cannot listen on {}", args.listen)))?;
-    let (address, finish_logging) = (listener.local_addr()?, server::start_logging(args.log)?);
+    let (address, finish_logging) = (listener.local_addr()?, server::start_logging(level)?);
     let settings = Settings {
         engine: args.engine.builder().strategy(Strategy::Sequential),
         header_time: args.header_timeout,

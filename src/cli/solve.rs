@@ -7,6 +7,7 @@ use super::output::Output;
 use super::render::Painter;
 use super::{Passed, inputs};
 use crate::cancel::Cancel;
+use crate::check::Expect;
 use crate::engine::SolveOptions;
 use crate::error::{Error, Result};
 use crate::formats::{Format, ReadOptions};
@@ -92,8 +93,8 @@ pub(super) fn run(mut args: Args) -> Result<Passed> {
     } else if single && out.is_terminal && args.write.to.is_none() && args.count.is_none() {
         job.run(call, &console, |SolvedRecord { record, solution, .. }| {
             let picture = match solution {
-                Some(solution) => painter.solved_grid(record.puzzle(), solution),
-                None => painter.picture(record, 40),
+                Some(solution) => painter.solved_grid(record, solution),
+                None => painter.picture(record, Expect::Solvable, 40),
             };
             Ok(out.write_all(picture.as_bytes())?)
         })?

@@ -1,7 +1,8 @@
 //! Plain sentences, computed from the figures. A result is faster only if the intervals do not overlap.
 
 use super::{Sweep, Timing, nanoseconds, three_digits};
-use crate::words::{counted, grouped, list};
+use crate::parallel::Strategy;
+use crate::words::{counted, grouped};
 
 /// The timings of each configuration along a sweep, in order of first appearance.
 pub(crate) fn series<'a>(timings: impl IntoIterator<Item = &'a Timing>) -> Vec<(String, Vec<&'a Timing>)> {
@@ -16,147 +17,164 @@ pub(crate) fn series<'a>(timings: impl IntoIterator<Item = &'a Timing>) -> Vec<(
     all
 }
 
+const MOST_CONCLUSIONS: usize = 5;
+
+/// Each sweep gives one sentence at most, and they are in order of weight.
 pub(super) fn draw(timings: &[Timing]) -> Vec<String> {
     if timings.iter().any(|timing| timing.time.confidence < 0.95) {
         return vec!["These are too few runs to compare anything; use at least 6.".to_owned()];
     }
-    let of = |sweep| timings.iter().filter(move |timing| timing.setup.sweep == sweep);
-    let mut sentences = race(of(Sweep::Race).collect());
-    for sweep in [Sweep::Threads, Sweep::Sharing] {
-        sentences.extend(
-            series(of(sweep).filter(|timing| !timing.setup.is_baseline()))
-                .iter()
-                .filter_map(best_thread_count),
-        );
-    }
-    sentences.extend(thresholds(of(Sweep::Batch), "batch size", |size| {
-        format!("{} a message", counted(size as u64, "grid"))
-    }));
-    sentences.extend(thresholds(of(Sweep::Side), "side", |side| format!("side {side}")));
-    sentences.extend(early_exit(&of(Sweep::Invalid).collect::<Vec<_>>()));
-    sentences
+    let of = |sweep: Sweep| -> Vec<&Timing> {
+        timings.iter().filter(|timing| timing.setup.sweep == sweep && !timing.setup.is_baseline()).collect()
+    };
+    let mut race = of(Sweep::Race);
+    race.sort_by(|a, b| a.time.median.total_cmp(&b.time.median));
+    let sentences = [
+        new_threads(&race),
+        workers(&race),
+        whole_grids(&race),
+        first_gain_by_side(&of(Sweep::Side)),
+        kernel(&race),
+        first_gain_by_batch(&of(Sweep::Batch)),
+        best_thread_count(&of(Sweep::Threads)),
+        best_thread_count(&of(Sweep::Sharing)),
+        early_exit(&of(Sweep::Invalid)),
+    ];
+    sentences.into_iter().flatten().take(MOST_CONCLUSIONS).collect()
 }
 
-fn against_one_thread(timing: &Timing) -> String {
-    if timing.time.is_below(&timing.baseline) {
-        format!("{}× as fast as one thread", three_digits(1.0 / timing.ratio()))
+/// Spawning threads varies on any machine, so it takes more than a few wide intervals. One that hides a large
+/// difference is enough.
+pub(super) fn warning(timings: &[Timing]) -> Option<String> {
+    let noisy = timings.iter().filter(|timing| timing.is_noisy()).count();
+    let hides_much = |timing: &Timing| timing.is_unclear() && !(0.5..=2.0).contains(&timing.ratio());
+    (3 * noisy > timings.len() || timings.iter().any(hides_much)).then(|| {
+        format!(
+            "The runs were noisy: {noisy} of {} timings varied by more than 50%. \
+             Close other programs, or ask for more runs.",
+            timings.len()
+        )
+    })
+}
+
+/// As in "it takes 5 ns a grid, which is …".
+fn time_and_ratio(timing: &Timing) -> String {
+    let against_one_thread = if timing.time.is_below(&timing.baseline) {
+        format!("{} times as fast as one thread", three_digits(1.0 / timing.ratio()))
     } else if timing.baseline.is_below(&timing.time) {
-        format!("{}× as slow as one thread", three_digits(timing.ratio()))
+        format!("{} times as long as one thread", three_digits(timing.ratio()))
     } else {
-        "not to be told apart from one thread".to_owned()
-    }
+        "with no clear difference from one thread".to_owned()
+    };
+    format!("{} a grid, {against_one_thread}", nanoseconds(timing.time.median))
 }
 
-fn race(mut timings: Vec<&Timing>) -> Vec<String> {
-    timings.sort_by(|a, b| a.time.median.total_cmp(&b.time.median));
-    let mut sentences = Vec::new();
-    let threaded =
-        || timings.iter().filter(|timing| !timing.setup.entrant.kernel && !timing.setup.is_baseline());
-    let kernel = timings.iter().find(|timing| timing.setup.entrant.kernel && timing.threads == 1);
-    let slowest = threaded().skip(1).last();
-    for (timing, what) in [
-        (threaded().next(), "The quickest threading"),
-        (slowest, "The slowest"),
-        (kernel, "The vector kernel alone"),
-    ] {
-        sentences.extend(timing.map(|timing| {
-            let (name, time) = (timing.setup.label(), nanoseconds(timing.time.median));
-            format!("{what}, {name}, takes {time} a grid: {}.", against_one_thread(timing))
-        }));
-    }
-    let mut alike: Vec<Vec<&Timing>> = Vec::new();
-    for &timing in &timings {
-        match alike
-            .last_mut()
-            .filter(|group| group.iter().all(|other| !other.time.differs_from(&timing.time)))
-        {
-            Some(group) => group.push(timing),
-            None => {
-                let overlapping =
-                    alike.last().into_iter().flatten().filter(|other| !other.time.differs_from(&timing.time));
-                alike.push(overlapping.copied().chain([timing]).collect());
-            }
-        }
-    }
-    for group in alike.iter().filter(|group| group.len() > 1) {
-        sentences.push(format!(
-            "These cannot be told apart: {}.",
-            list(group.iter().map(|timing| timing.setup.label()), "and")
-        ));
-    }
-    sentences
-}
-
-fn best_thread_count((name, points): &(String, Vec<&Timing>)) -> Option<String> {
-    let best = points.iter().min_by(|a, b| a.time.median.total_cmp(&b.time.median))?;
-    // More threads must show a gain that stands clear of the noise.
-    let best = points.iter().find(|fewer| !best.time.is_below(&fewer.time))?;
-    let threads = counted(best.setup.point as u64, "thread");
+/// The race is in order of time, here and below.
+fn new_threads(race: &[&Timing]) -> Option<String> {
+    let slowest = race.iter().rfind(|timing| !timing.setup.entrant.strategy.takes_batches())?;
     Some(format!(
-        "At side {}, {name} gains nothing past {threads}, where it is {}.",
-        best.side,
-        against_one_thread(best)
+        "Starting new threads for each grid, {} takes {}.",
+        slowest.label(),
+        time_and_ratio(slowest)
     ))
 }
 
-/// For each strategy, the point from which it beats one thread at every later point.
-fn thresholds<'a>(
-    timings: impl Iterator<Item = &'a Timing>,
-    axis: &str,
-    place: impl Fn(usize) -> String,
-) -> Vec<String> {
-    let (mut sentences, mut never, mut last) = (Vec::new(), Vec::new(), 0);
-    for (name, points) in series(timings.filter(|timing| !timing.setup.is_baseline())) {
-        let wins = |timing: &&&Timing| timing.time.is_below(&timing.baseline);
-        let won: Vec<String> = points.iter().filter(wins).map(|timing| place(timing.setup.point)).collect();
-        last = points.last().map_or(0, |timing| timing.setup.point);
-        match points.iter().rev().take_while(wins).count() {
-            _ if won.is_empty() => never.push(name),
-            streak if streak == won.len() => {
-                sentences.push(format!("{name} beats one thread from {} on.", won[0]))
-            }
-            _ => sentences.push(format!(
-                "{name} beats one thread at {}, and is not shown to elsewhere.",
-                list(won, "and")
-            )),
-        }
-    }
-    if !never.is_empty() {
-        sentences.push(format!(
-            "At no {axis} up to {} is {} shown to beat one thread.",
-            grouped(last as u64),
-            list(never, "or")
-        ));
-    }
-    sentences
+fn workers(race: &[&Timing]) -> Option<String> {
+    let mut both = race.iter().filter(|timing| timing.setup.entrant.strategy == Strategy::Workers);
+    let Some(one_by_one) = both.clone().find(|timing| timing.setup.is_one_by_one()) else {
+        return Some(format!("The workers take {}.", time_and_ratio(both.next()?)));
+    };
+    let at_once = both.find(|timing| !timing.setup.is_one_by_one())?;
+    Some(format!(
+        "Given grids one by one, the workers take {}. Given {} in one message, they take {}.",
+        time_and_ratio(one_by_one),
+        grouped(at_once.grids as u64),
+        time_and_ratio(at_once)
+    ))
 }
 
-fn early_exit(timings: &[&Timing]) -> Vec<String> {
-    let sentence = |(_, early): (String, Vec<&Timing>)| {
-        let name = early[0].setup.entrant.name();
-        let full = timings
-            .iter()
-            .filter(|timing| !timing.setup.early_exit && timing.setup.entrant == early[0].setup.entrant);
-        let pairs: Vec<_> = early.iter().zip(full).collect();
-        let gains: Vec<_> = pairs
-            .iter()
-            .rev()
-            .take_while(|(early, full)| early.invalid > 0 && early.time.is_below(&full.time))
-            .collect();
-        match (gains.last(), gains.first()) {
-            (Some((from, _)), Some((early, full))) => format!(
-                "Early exit pays for {name} from {}% invalid grids on, and is {}× as fast at {}%.",
-                from.setup.point,
-                three_digits(full.time.median / early.time.median),
-                early.setup.point
-            ),
-            _ => format!("Early exit shows no certain gain for {name}."),
-        }
+fn whole_grids(race: &[&Timing]) -> Option<String> {
+    let rayon = race.iter().find(|timing| timing.setup.entrant.name() == Strategy::Rayon.name())?;
+    Some(format!(
+        "With whole grids for {}, rayon takes {}.",
+        counted(rayon.threads as u64, "thread"),
+        time_and_ratio(rayon)
+    ))
+}
+
+fn kernel(race: &[&Timing]) -> Option<String> {
+    let alone = race.iter().find(|timing| timing.setup.entrant.kernel && timing.threads == 1)?;
+    Some(format!("With vector instructions and no more threads, simd takes {}.", time_and_ratio(alone)))
+}
+
+/// The earliest timing along a sweep from which one strategy beats one thread at every later point.
+fn first_lasting_gain<'a>(timings: &[&'a Timing]) -> Option<&'a Timing> {
+    let start_of_gain = |(_, points): (String, Vec<&'a Timing>)| {
+        points.into_iter().rev().take_while(|timing| timing.time.is_below(&timing.baseline)).last()
     };
-    series(timings.iter().copied().filter(|timing| timing.setup.early_exit))
+    series(timings.iter().copied())
         .into_iter()
-        .map(sentence)
-        .collect()
+        .filter_map(start_of_gain)
+        .min_by_key(|timing| timing.setup.point)
+}
+
+/// Rayon never shares a grid, so the side says nothing about it.
+fn first_gain_by_side(timings: &[&Timing]) -> Option<String> {
+    let sharing: Vec<&Timing> =
+        timings.iter().copied().filter(|timing| timing.setup.entrant.strategy != Strategy::Rayon).collect();
+    let largest = sharing.last()?.setup.point;
+    Some(match first_lasting_gain(&sharing) {
+        Some(first) => format!(
+            "Sharing a grid among threads pays from side {} on, with {}.",
+            first.setup.point,
+            first.label()
+        ),
+        None => format!("Up to side {largest}, sharing a grid among threads shows no lasting gain."),
+    })
+}
+
+fn first_gain_by_batch(timings: &[&Timing]) -> Option<String> {
+    let grids = |timing: &Timing| counted(timing.setup.point as u64, "grid");
+    Some(match first_lasting_gain(timings) {
+        Some(first) => format!("From {} in a message on, {} beats one thread.", grids(first), first.label()),
+        None => format!(
+            "Up to {} in a message, no pool shows a lasting gain over one thread.",
+            grids(timings.last()?)
+        ),
+    })
+}
+
+fn best_thread_count(timings: &[&Timing]) -> Option<String> {
+    let best = timings.iter().min_by(|a, b| a.time.median.total_cmp(&b.time.median))?;
+    // More threads must show a gain that stands clear of the noise.
+    let is_as_good =
+        |other: &&&Timing| other.setup.entrant == best.setup.entrant && !best.time.is_below(&other.time);
+    let fewest = timings.iter().find(is_as_good)?;
+    let threads = counted(fewest.setup.point as u64, "thread");
+    Some(format!(
+        "At side {}, {} gains nothing past {threads}, where it takes {}.",
+        fewest.side,
+        fewest.label(),
+        time_and_ratio(fewest)
+    ))
+}
+
+/// About the heat with the most invalid grids.
+fn early_exit(timings: &[&Timing]) -> Option<String> {
+    let early = timings.iter().rfind(|timing| timing.setup.early_exit && timing.threads > 1)?;
+    let full = timings
+        .iter()
+        .rfind(|timing| !timing.setup.early_exit && timing.setup.entrant == early.setup.entrant)?;
+    let name = early.setup.entrant.name();
+    Some(if early.time.is_below(&full.time) {
+        let gain = three_digits(full.time.median / early.time.median);
+        format!(
+            "Where {}% of the grids are invalid, stopping at the first repeat makes {name} {gain} times as fast.",
+            early.setup.point
+        )
+    } else {
+        format!("Stopping at the first repeat shows no clear gain for {name}.")
+    })
 }
 
 #[cfg(test)]
@@ -164,14 +182,14 @@ mod tests {
     use super::*;
     use crate::compare::plan::{Entrant, Setup};
     use crate::compare::stats::Estimate;
-    use crate::parallel::Strategy;
 
-    fn sweep(times: [f64; 3]) -> Vec<String> {
+    fn sweep(times: [f64; 3], spread: f64) -> Vec<Timing> {
         let timing = |(point, time): (usize, f64)| {
             let entrant = Entrant { strategy: Strategy::Workers, kernel: false };
             let setup =
                 Setup { sweep: Sweep::Side, point, entrant, threads: 1, batch: None, early_exit: false };
-            let [time, baseline] = [time, 10.0].map(|ns| Estimate::of(&[ns - 1.0, ns, ns, ns, ns, ns + 1.0]));
+            let [time, baseline] =
+                [time, 10.0].map(|ns| Estimate::of(&[ns - 1.0, ns, ns, ns, ns, ns + spread]));
             Timing {
                 setup,
                 side: point,
@@ -186,16 +204,26 @@ mod tests {
                 switches: None,
             }
         };
-        draw(&[4, 9, 16].into_iter().zip(times).map(timing).collect::<Vec<_>>())
+        [4, 9, 16].into_iter().zip(times).map(timing).collect()
     }
 
     #[test]
     fn a_threshold_needs_every_later_point_and_no_overlap() {
-        assert_eq!(sweep([20.0, 5.0, 4.0]), ["workers beats one thread from side 9 on."]);
-        assert_eq!(sweep([20.0, 9.0, 9.0]), ["At no side up to 16 is workers shown to beat one thread."]);
         assert_eq!(
-            sweep([5.0, 20.0, 20.0]),
-            ["workers beats one thread at side 4, and is not shown to elsewhere."]
+            draw(&sweep([20.0, 5.0, 4.0], 1.0)),
+            ["Sharing a grid among threads pays from side 9 on, with workers."]
         );
+        for times in [[20.0, 9.0, 9.0], [5.0, 20.0, 20.0]] {
+            assert_eq!(
+                draw(&sweep(times, 1.0)),
+                ["Up to side 16, sharing a grid among threads shows no lasting gain."]
+            );
+        }
+    }
+
+    #[test]
+    fn wide_intervals_get_a_warning() {
+        assert_eq!(warning(&sweep([20.0; 3], 1.0)), None);
+        assert!(warning(&sweep([20.0; 3], 30.0)).unwrap().contains("3 of 3"));
     }
 }

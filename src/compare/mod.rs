@@ -20,6 +20,8 @@ use crate::parallel::{Scan, ThreadTiming, Threads, WorkerPool};
 pub(crate) struct Results {
     pub timings: Vec<Timing>,
     pub conclusions: Vec<String>,
+    /// Set if the runs were noisy.
+    pub warning: Option<String>,
     /// The race itself was not on the user's grids.
     pub built_in: bool,
     pub machine: String,
@@ -54,6 +56,7 @@ pub(crate) fn run(
     pool.scan(first.rules, first.grids)?;
     let (conclusions, timeline) = (conclusion::draw(&timings), pool.trace(first.rules, first.grids)?);
     Ok(Results {
+        warning: conclusion::warning(&timings),
         timings,
         conclusions,
         built_in,

@@ -81,6 +81,24 @@ impl Entrant {
             (true, _) => "simd",
         }
     }
+
+    pub fn description(self) -> &'static str {
+        match (self.kernel, self.strategy) {
+            (true, Strategy::Rayon) => "rayon, with the vector kernel",
+            (true, _) => "one thread, which checks many cells with each vector instruction",
+            (_, Strategy::Sequential) => "one thread checks every row, column and box",
+            (_, Strategy::Threads3) => "3 new threads for each grid: rows, columns, boxes",
+            (_, Strategy::Threads11) => "11 new threads for each grid: rows, columns, and one for each box",
+            (_, Strategy::Threads27) => "27 new threads for each grid, one for each row, column and box",
+            (_, Strategy::Workers) => "27 threads that stay, and get their grids in messages",
+            (_, Strategy::Auto | Strategy::Rayon) => {
+                "a thread for each core, and whole grids for each thread"
+            }
+            (_, Strategy::Chunk) => "new threads for each grid, each with a run of neighbouring units",
+            (_, Strategy::Cyclic) => "new threads for each grid, with the units dealt out in turn",
+            (_, Strategy::Dynamic) => "new threads for each grid, each taking the next free unit",
+        }
+    }
 }
 
 pub(crate) struct Settings {
@@ -111,6 +129,11 @@ pub(crate) struct Setup {
 impl Setup {
     pub fn label(&self) -> String {
         format!("{}{}", self.entrant.name(), if self.early_exit { ", early exit" } else { "" })
+    }
+
+    /// The workers appear in the race twice: with all grids in one message, and as this.
+    pub fn is_one_by_one(&self) -> bool {
+        self.sweep == Sweep::Race && self.batch.is_some()
     }
 
     pub fn is_baseline(&self) -> bool {
@@ -193,7 +216,12 @@ pub(super) fn heats(settings: &Settings, given: Option<Batch>) -> Result<Vec<Hea
         };
         let large = Shape::new(LARGE_SIDE)?;
         match sweep {
-            Sweep::Race => add(Rc::clone(&grids), 0, &Entrant::all(), &|setup| vec![setup]),
+            Sweep::Race => {
+                add(Rc::clone(&grids), 0, &Entrant::all(), &|setup| match setup.entrant.strategy {
+                    Workers if grids.len() > 1 => vec![setup, Setup { batch: Some(1), ..setup }],
+                    _ => vec![setup],
+                })
+            }
             Sweep::Threads | Sweep::Sharing => {
                 let (grids, entrants) = match sweep {
                     Sweep::Threads => (Rc::clone(&grids), vec![Entrant::plain(Rayon)]),

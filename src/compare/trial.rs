@@ -10,8 +10,9 @@ use super::stats::Estimate;
 use crate::check::{Flags, Report};
 use crate::error::{Error, Result};
 use crate::model::{Grids, Rules};
-use crate::parallel::Scan;
+use crate::parallel::{Scan, Strategy};
 use crate::simd::Level;
+use crate::words::grouped;
 
 /// The figures for one configuration. Times are nanoseconds a grid.
 #[derive(Clone, Debug)]
@@ -35,6 +36,25 @@ impl Timing {
     /// The time as a multiple of the sequential one.
     pub fn ratio(&self) -> f64 {
         self.time.median / self.baseline.median
+    }
+
+    /// In the race, it says how many grids the workers got in a message.
+    pub fn label(&self) -> String {
+        match (self.setup.sweep, self.setup.entrant.strategy, self.setup.batch.unwrap_or(self.grids)) {
+            (Sweep::Race, Strategy::Workers, 1) => "workers, one by one".to_owned(),
+            (Sweep::Race, Strategy::Workers, grids) => format!("workers, {} at once", grouped(grids as u64)),
+            _ => self.setup.label(),
+        }
+    }
+
+    /// Whether its runs differ too much to be trusted.
+    pub fn is_noisy(&self) -> bool {
+        self.time.high > 1.5 * self.time.low
+    }
+
+    /// Whether there were enough runs, and they still show no difference from sequential.
+    pub fn is_unclear(&self) -> bool {
+        self.time.confidence >= 0.95 && !self.setup.is_baseline() && !self.time.differs_from(&self.baseline)
     }
 
     pub fn is_prefix(&self) -> bool {
@@ -212,7 +232,6 @@ mod tests {
     use super::*;
     use crate::compare::Entrant;
     use crate::model::Shape;
-    use crate::parallel::Strategy;
 
     /// A clock that only the fake strategies move.
     #[derive(Clone, Default)]

@@ -4,12 +4,17 @@
 //! a plain yes or no. So a seed gives one output, whatever the threads or the instruction set.
 
 mod dig;
+#[cfg(feature = "cli")]
+mod faults;
 mod fill;
 mod shortcuts;
 #[cfg(test)]
 mod tests;
 
 use std::ops::{Range, RangeInclusive};
+
+#[cfg(feature = "cli")]
+pub(crate) use faults::Fault;
 
 use crate::bounds::Bounds;
 use crate::cancel::Cancel;

@@ -16,7 +16,7 @@ use crate::formats::Reads;
 pub(crate) use crate::formats::write::{push_json, rows, write_line};
 use crate::logic::Step;
 use crate::model::{Cell, Rules};
-use crate::parallel::Strategy;
+use crate::parallel::{Strategy, ThreadTiming};
 
 pub(crate) type Object = Map<String, Value>;
 
@@ -39,6 +39,7 @@ pub(crate) fn members(object: Value) -> Object {
 #[derive(Serialize)]
 #[cfg_attr(feature = "server", derive(utoipa::ToSchema), schema(as = Conflict))]
 struct ConflictJson {
+    #[cfg_attr(feature = "server", schema(schema_with = crate::api::words::unit))]
     unit: &'static str,
     index: usize,
     digit: u8,
@@ -60,6 +61,7 @@ impl From<&Conflict> for ConflictJson {
 #[derive(Serialize)]
 #[cfg_attr(feature = "server", derive(utoipa::ToSchema), schema(as = Violation))]
 struct ViolationJson {
+    #[cfg_attr(feature = "server", schema(schema_with = crate::api::words::rule))]
     rule: String,
     cells: Vec<[usize; 2]>,
     message: String,
@@ -78,10 +80,34 @@ impl From<&Violation> for ViolationJson {
 #[derive(Serialize)]
 #[cfg_attr(feature = "server", derive(utoipa::ToSchema), schema(as = UnitReport))]
 struct UnitJson {
+    #[cfg_attr(feature = "server", schema(schema_with = crate::api::words::unit))]
     unit: &'static str,
     index: usize,
     ok: bool,
     blanks: usize,
+    /// With a timeline, the thread that checked it, from 0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    thread: Option<usize>,
+    /// When that thread started and finished, from the moment when the grid was handed over.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    start_ns: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    end_ns: Option<u64>,
+}
+
+impl UnitJson {
+    fn text(report: &UnitReport, timing: Option<&ThreadTiming>) -> Box<RawValue> {
+        let json = Self {
+            unit: report.unit.kind().name(),
+            index: report.unit.index(),
+            ok: report.ok,
+            blanks: report.blanks,
+            thread: timing.map(|timing| timing.thread),
+            start_ns: timing.map(|timing| timing.started.as_nanos() as u64),
+            end_ns: timing.map(|timing| timing.finished.as_nanos() as u64),
+        };
+        to_raw_value(&json).unwrap_or_default()
+    }
 }
 
 /// A unit's report as JSON text. Writing 27 of them is most of the work of a reply, so those of a
@@ -93,10 +119,7 @@ fn unit_text(report: &UnitReport) -> Cow<'static, RawValue> {
         [const { [const { [const { [const { OnceLock::new() }; _] }; _] }; _] }; _];
 
     let &UnitReport { unit, ok, blanks } = report;
-    let write = || {
-        to_raw_value(&UnitJson { unit: unit.kind().name(), index: unit.index(), ok, blanks })
-            .unwrap_or_default()
-    };
+    let write = || UnitJson::text(report, None);
     let of_unit = KEPT[unit.kind() as usize].get(unit.index() - 1);
     match of_unit.and_then(|texts| texts[usize::from(ok)].get(blanks)) {
         Some(slot) => Cow::Borrowed(&**slot.get_or_init(write)),
@@ -107,16 +130,19 @@ fn unit_text(report: &UnitReport) -> Cow<'static, RawValue> {
 #[derive(Serialize, Default)]
 #[cfg_attr(feature = "server", derive(utoipa::ToSchema), schema(as = Record))]
 pub(crate) struct RecordJson<'a> {
+    #[cfg_attr(feature = "server", schema(schema_with = crate::api::words::record))]
     r#type: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     file: Option<&'a str>,
     record: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     line: Option<u64>,
+    #[cfg_attr(feature = "server", schema(schema_with = crate::api::words::status))]
     status: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     message: Option<Cow<'a, str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "server", schema(schema_with = crate::api::words::part))]
     part: Option<&'static str>,
     /// Present with the status `conflict`.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -160,6 +186,22 @@ impl<'a> RecordJson<'a> {
     /// Adds each unit's report on the grid that the verdict is about.
     pub fn with_units(self, rules: &Rules, grid: &[u8], verdict: &Verdict) -> Self {
         let units = unit_reports(rules, grid, verdict).iter().map(unit_text).collect();
+        Self { part: Some(verdict.part().name()), units, ..self }
+    }
+
+    /// Like [`with_units`](Self::with_units), with the thread of each unit and its times.
+    pub fn with_timeline(
+        self,
+        rules: &Rules,
+        grid: &[u8],
+        verdict: &Verdict,
+        timings: &[ThreadTiming],
+    ) -> Self {
+        let mut units = Vec::new();
+        for (house, report) in unit_reports(rules, grid, verdict).iter().enumerate() {
+            let timing = timings.iter().find(|timing| timing.houses.contains(&house));
+            units.push(Cow::Owned(UnitJson::text(report, timing)));
+        }
         Self { part: Some(verdict.part().name()), units, ..self }
     }
 
@@ -213,6 +255,7 @@ impl<'a> RecordJson<'a> {
             "duplicate_of": finding.duplicate_of().map(place),
             "equivalent_of": finding.equivalent_of().map(place),
             "leaked_from": finding.leaked_from().map(place),
+            "leak": finding.leaked_from().map(|_| if finding.exact_leak.is_some() { "exact" } else { "symmetric" }),
             "difficulty": finding.difficulty.map(|level| level.name()),
             "rating": finding.rating.map(f64::from),
         }));
@@ -280,6 +323,7 @@ pub(crate) fn audit_summary(audit: &AuditSummary) -> Object {
         "duplicates": counts.duplicates,
         "equivalents": counts.equivalents,
         "leaked": counts.leaked,
+        "leaked_exactly": counts.leaked_exactly,
         "clean": counts.clean,
         "exact_only": counts.exact_only,
         "clues": clues,

@@ -9,6 +9,8 @@ mod bug;
 mod chains;
 mod fish;
 mod geometry;
+#[cfg(feature = "server")]
+mod hint;
 mod intersections;
 mod orders;
 mod position;
@@ -23,6 +25,8 @@ mod tests;
 mod unique_loops;
 mod wings;
 
+#[cfg(feature = "server")]
+pub(crate) use hint::Hint;
 pub use rating::Ratings;
 pub(crate) use rating::{Rater, require_rateable};
 pub use step::{Difficulty, Rating, Step, Technique};

@@ -176,3 +176,52 @@ fn a_spent_budget_gives_no_rating_and_an_explanation_reveals_only_then() {
         assert_eq!(steps.iter().any(|step| step.technique() == Technique::Reveal), reveals);
     }
 }
+
+#[test]
+#[cfg(feature = "server")]
+fn a_hint_keeps_the_steps_that_its_digit_needs() {
+    let (cancel, mut dropped) = (Cancel::default(), 0);
+    for Generated { mut puzzle, solution } in made(5, 60) {
+        loop {
+            let view = Puzzles::new(classic(), &puzzle);
+            let mut taken = 0;
+            let all = steps(view, &solution, true, Budget::unlimited(&cancel)).inspect(|_| taken += 1);
+            let Some(hint) = Hint::first_of(all, Shape::CLASSIC) else { break };
+            dropped += taken - hint.steps().count();
+            let mut position = Position::new(view);
+            for step in hint.steps() {
+                assert_follows(step, &position);
+                position.apply(step);
+            }
+            let (cell, digit) = hint.placement.placement().unwrap();
+            puzzle[cell.position(Shape::CLASSIC)] = digit;
+        }
+    }
+    assert!(dropped > 50, "{dropped}");
+}
+
+/// For singles, locked candidates and subsets.
+#[cfg(feature = "server")]
+fn assert_follows(step: &Step, position: &Position) {
+    let candidates = |cell: &crate::Cell| position.candidates[cell.position(Shape::CLASSIC)];
+    let places = |unit: crate::Unit, digit: u8| -> Vec<usize> {
+        unit.positions(Shape::CLASSIC).filter(|&at| position.candidates[at] >> (digit - 1) & 1 == 1).collect()
+    };
+    let follows = match (&step.reason, step.placement()) {
+        (Reason::OnlyDigit, Some((cell, _))) => candidates(&cell).count_ones() == 1,
+        (Reason::OnlyPlace(unit), Some((_, digit))) => places(*unit, digit).len() == 1,
+        (Reason::Locked { digit, within, along, .. }, _) => {
+            places(*within, *digit).iter().all(|at| places(*along, *digit).contains(at))
+        }
+        (Reason::Subset(subset), _) if subset.is_hidden => {
+            let mut all = subset.digits.iter().flat_map(|&digit| places(subset.unit, digit));
+            all.all(|at| subset.cells.contains(&Shape::CLASSIC.cell(at)))
+        }
+        (Reason::Subset(subset), _) => {
+            subset.cells.iter().map(candidates).fold(0, |all, mask| all | mask).count_ones() as usize
+                <= subset.cells.len()
+        }
+        _ => true,
+    };
+    assert!(follows, "{step}");
+}

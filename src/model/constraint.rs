@@ -93,6 +93,18 @@ pub enum Constraint {
 }
 
 impl Constraint {
+    /// Every result of [`name`](Self::name).
+    #[cfg(feature = "server")]
+    #[rustfmt::skip]
+    pub(crate) const NAMES: [&str; 41] = [
+        "killer", "sum", "little-killer", "region", "diagonal", "odd", "even", "minimum", "maximum",
+        "greater-than", "difference", "ratio", "xv", "anti-knight", "anti-king", "non-consecutive",
+        "negative-ratio", "negative-xv", "quadruple", "clone", "thermometer", "slow-thermometer", "palindrome",
+        "between", "lockout", "arrow", "double-arrow", "renban", "nabner", "whisper", "region-sum", "entropic",
+        "modular", "zipper", "sandwich", "x-sum", "skyscraper", "numbered-room", "row-indexer",
+        "column-indexer", "box-indexer",
+    ];
+
     /// Its `rule` in JSON. `split` hashes this and [`numbers`](Self::numbers), so neither may change.
     pub(crate) fn name(self) -> &'static str {
         match self {

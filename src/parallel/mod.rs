@@ -105,7 +105,9 @@ pub(crate) trait Scan: Send + Sync {
     /// Checks one grid and tells what each thread did when.
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command shows timelines"))]
     fn trace(&self, _rules: &Rules, _grid: Grids<'_>) -> Result<Vec<ThreadTiming>> {
-        Err(Error::invalid("`trace` needs a strategy that shares one grid among threads, such as workers"))
+        Err(Error::invalid(
+            "`trace` and `timeline` need a strategy that shares one grid among threads, such as workers",
+        ))
     }
 }
 
@@ -114,6 +116,8 @@ pub(crate) trait Scan: Send + Sync {
 pub(crate) struct ThreadTiming {
     pub name: String,
     pub thread: usize,
+    /// The indices of those that it checked.
+    pub houses: Vec<usize>,
     pub started: Duration,
     pub finished: Duration,
     /// When the collector took its report.

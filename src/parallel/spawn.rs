@@ -118,6 +118,7 @@ impl<D: Division> Scan for Spawning<D> {
                 finished: result.finished - began,
                 reported: began.elapsed(),
                 ok: result.has_no_repeat(),
+                houses: result.houses.iter().map(|&(house, _)| house).collect(),
             });
         })?;
         // Named afterwards, so that this is not timed.

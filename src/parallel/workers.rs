@@ -165,6 +165,7 @@ impl Scan for WorkerPool {
                 reported: began.elapsed(),
                 name: rules.houses()[reply.house].worker_name(),
                 thread: reply.house,
+                houses: vec![reply.house],
                 started: reply.started - began,
                 finished: reply.finished - began,
                 ok: !flags[0].has(Flags::CONFLICT),

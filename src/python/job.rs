@@ -120,12 +120,11 @@ impl Job {
         expect: &str,
     ) -> PyResult<String> {
         let request = CheckRequest {
-            grid: GridText::of_text(grid),
             solution: solution.map(GridText::of_text),
             expect: Some(Named(expect.parse().map_err(exception)?)),
             r#box: box_name(boxes),
             rules: rules.parse().map_err(exception)?,
-            strategy: None,
+            ..CheckRequest::of_grid(GridText::of_text(grid))
         };
         self.one(py, |call| single::check(call, &request))
     }

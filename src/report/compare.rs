@@ -44,11 +44,19 @@ fn starred(text: String, timing: &Timing) -> String {
     if timing.is_prefix() { text + "*" } else { text }
 }
 
-fn ratio(timing: &Timing) -> String {
-    let alike = timing.time.confidence >= 0.95
-        && !timing.setup.is_baseline()
-        && !timing.time.differs_from(&timing.baseline);
-    format!("{}{}×", if alike { "≈" } else { "" }, three_digits(timing.ratio()))
+/// `unclear` stands in place of a ratio that may as well be 1.
+fn ratio(timing: &Timing, unclear: &str) -> String {
+    if timing.is_unclear() { unclear.to_owned() } else { format!("{}×", three_digits(timing.ratio())) }
+}
+
+const NO_CLEAR_DIFFERENCE: &str = "no clear difference";
+
+/// Those that took part, each with a line on what it does.
+pub(crate) fn strategies(results: &Results) -> Vec<(&'static str, &'static str)> {
+    let mut entrants: Vec<Entrant> =
+        results.of(Sweep::Race).iter().map(|timing| timing.setup.entrant).collect();
+    entrants.dedup();
+    entrants.into_iter().map(|entrant| (entrant.name(), entrant.description())).collect()
 }
 
 pub(crate) fn race_title(results: &Results) -> String {
@@ -63,11 +71,11 @@ pub(crate) fn race_title(results: &Results) -> String {
 pub(crate) fn race_table(results: &Results) -> Table {
     let row = |timing: &Timing| {
         vec![
-            starred(timing.setup.label(), timing),
+            starred(timing.label(), timing),
             timing.threads.to_string(),
             nanoseconds(timing.time.median),
             format!("{} – {}", nanoseconds(timing.time.low), nanoseconds(timing.time.high)),
-            ratio(timing),
+            ratio(timing, NO_CLEAR_DIFFERENCE),
             timing.cpu.map_or("–".to_owned(), nanoseconds),
             timing.switches.map_or("–".to_owned(), three_digits),
         ]
@@ -86,7 +94,11 @@ pub(crate) fn sweep_tables(results: &Results) -> Vec<(Sweep, Table)> {
         let points = series.first()?.1.iter().map(|timing| grouped(timing.setup.point as u64));
         let cell = |timing: &&Timing| {
             starred(
-                if timing.setup.is_baseline() { nanoseconds(timing.time.median) } else { ratio(timing) },
+                if timing.setup.is_baseline() {
+                    nanoseconds(timing.time.median)
+                } else {
+                    ratio(timing, "unclear")
+                },
                 timing,
             )
         };
@@ -104,8 +116,9 @@ pub(crate) fn sweep_tables(results: &Results) -> Vec<(Sweep, Table)> {
     Sweep::ALL[1..].iter().filter_map(table).collect()
 }
 
-pub(crate) const LEGEND: &str = "A ratio is the time as a multiple of sequential, so below 1 is faster; \
-    ≈ marks one that cannot be told apart from it. CPU time and context switches are per grid.";
+pub(crate) const LEGEND: &str = "A ratio is the time as a multiple of sequential, so below 1 is faster. \
+    Where the intervals of the two overlap, there is no clear difference (\"unclear\" for short). \
+    CPU time and context switches are per grid.";
 
 fn time(timing: &Timing) -> Time {
     Time { low: timing.time.low, median: timing.time.median, high: timing.time.high }
@@ -113,9 +126,9 @@ fn time(timing: &Timing) -> Time {
 
 pub(crate) fn chart(results: &Results) -> Result<Svg> {
     let row = |timing: &Timing| {
-        let (name, kernel) = (timing.setup.label(), timing.setup.entrant.kernel);
+        let (name, kernel) = (timing.label(), timing.setup.entrant.kernel);
         let colour = if timing.setup.is_baseline() { 0 } else { 1 + usize::from(kernel) };
-        let remark = format!("{}, {}", nanoseconds(timing.time.median), ratio(timing));
+        let remark = format!("{}, {}", nanoseconds(timing.time.median), ratio(timing, NO_CLEAR_DIFFERENCE));
         (
             starred(name, timing),
             time(timing),
@@ -133,6 +146,12 @@ pub(crate) fn page(results: &Results) -> Result<String> {
     const MOST_THREADS_DRAWN: usize = 75;
     let mut page = Page::new("Thread strategies for checking Sudoku grids");
     page.paragraph(&results.machine).heading("Conclusions").list(&results.conclusions);
+    if let Some(warning) = &results.warning {
+        page.paragraph(warning);
+    }
+    let described =
+        strategies(results).into_iter().map(|(name, description)| format!("{name}: {description}."));
+    page.heading("The strategies").list(&described.collect::<Vec<_>>());
     page.heading(Sweep::Race.title())
         .chart(&chart(results)?)
         .table(&race_table(results))

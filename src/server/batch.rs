@@ -1,188 +1,139 @@
 //! The routes for whole files.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
-use axum::body::{Body, Bytes};
+use axum::body::Body;
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, State};
 use axum::http::StatusCode;
-use serde::Serialize;
-use serde_json::json;
 use tokio::runtime::Handle;
 use tokio::sync::mpsc;
-use tokio::time::{Instant, timeout_at};
+use tokio::time::Instant;
 use tokio_stream::StreamExt;
 use tokio_stream::wrappers::ReceiverStream;
 
+use super::body::Upload;
 use super::gate::CancelOnDrop;
 use super::problem::{Problem, Reply, typed};
-use super::query::{BatchCheckQuery, BatchSolveQuery};
-use super::{Service, Shared, body};
-use crate::api::CheckReply;
+use super::query::{BatchAuditQuery, BatchCheckQuery, BatchQuery, BatchSolveQuery, Reading};
+use super::reply_lines::ReplyLines;
+use super::spool::spool;
+use super::{Service, Shared};
 use crate::engine::{Call, SolveOptions};
 use crate::error::{Error, ErrorKind, Result};
-use crate::formats::{Input, ReadOptions, Reader};
+use crate::formats::{ReadOptions, Reader};
+use crate::jobs::audit::{AuditJob, Finding};
 use crate::jobs::check::CheckJob;
 use crate::jobs::json::{self, RecordJson};
 use crate::jobs::solve::SolveJob;
-use crate::jobs::{GO_ON, Observer, Summary};
+use crate::jobs::{GO_ON, Summary};
 use crate::parallel::Strategy;
 
-const PIECE_BYTES: usize = 64 * 1024;
-const PROGRESS_EVERY: Duration = Duration::from_millis(200);
-
-/// The lines of a reply. A client that does not read holds the job up, so nothing piles up here.
-struct ReplyLines {
-    pieces: mpsc::Sender<Result<Bytes>>,
-    runtime: Handle,
-    deadline: Instant,
-    state: Mutex<Unsent>,
+/// An upload from a form. It may have several files.
+#[derive(utoipa::ToSchema)]
+#[expect(dead_code, reason = "it is only described")]
+struct Form {
+    #[schema(format = Binary)]
+    file: String,
 }
 
-#[derive(Default)]
-struct Unsent {
-    buffer: Vec<u8>,
-    begun: bool,
-    /// When progress was last reported, if it is wanted.
-    progress: Option<Instant>,
-}
+type Asked<T> = std::result::Result<Query<T>, QueryRejection>;
 
-impl ReplyLines {
-    fn state(&self) -> MutexGuard<'_, Unsent> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn write(&self, value: &impl Serialize, at_once: bool) -> Result<()> {
-        let mut state = self.state();
-        json::write_line(&mut state.buffer, value)?;
-        if at_once || state.buffer.len() >= PIECE_BYTES {
-            let room = self
-                .runtime
-                .block_on(async { timeout_at(self.deadline, self.pieces.reserve()).await.ok()?.ok() });
-            room.ok_or_else(|| Error::new(ErrorKind::Cancelled, "the client reads no more"))?
-                .send(Ok(std::mem::take(&mut state.buffer).into()));
-            state.begun = true;
-        }
-        Ok(())
-    }
-
-    /// The last piece after a fault: an HTTP status if nothing is sent yet, and otherwise a line.
-    fn fail(&self, error: Error) -> Result<Bytes> {
-        let mut state = self.state();
-        if !state.begun {
-            return Err(error);
-        }
-        json::write_line(&mut state.buffer, &json!({"type": "error", "message": error.to_string()}))?;
-        Ok(std::mem::take(&mut state.buffer).into())
-    }
-}
-
-impl Observer for ReplyLines {
-    fn progress(&self, records: u64, bytes: u64) {
-        let due = self
-            .state()
-            .progress
-            .as_mut()
-            .filter(|last| last.elapsed() >= PROGRESS_EVERY)
-            .map(|last| *last = Instant::now());
-        if due.is_some() {
-            // A client that has gone cancels the job by itself.
-            self.write(&json!({"type": "progress", "records": records, "bytes": bytes}), true).ok();
-        }
-    }
-}
-
-async fn query<T>(
-    query: std::result::Result<Query<T>, QueryRejection>,
-    body: Body,
-    service: &Service,
-) -> Reply<(T, Body)> {
-    match query {
-        Ok(Query(query)) => Ok((query, body)),
-        Err(rejection) => {
-            body::refuse(
-                body,
-                &service.settings,
-                Problem::new(StatusCode::BAD_REQUEST, rejection.body_text()),
-            )
-            .await
-        }
+/// The query, and what it says about reading.
+async fn settings_of<T: BatchQuery>(asked: Asked<T>, upload: &mut Upload) -> Reply<(T, Reading)> {
+    let asked = asked.map_err(|rejection| Problem::new(StatusCode::BAD_REQUEST, rejection.body_text()));
+    match asked.and_then(|Query(asked)| Ok((asked.reading()?, asked))) {
+        Ok((reading, asked)) => Ok((asked, reading)),
+        Err(problem) => Err(upload.refuse(problem).await),
     }
 }
 
 /// Check a file in any format that the command reads, compressed too.
 #[utoipa::path(
     post, path = "/v1/batch/check", operation_id = "batch_check", params(BatchCheckQuery),
-    request_body(content = String, content_type = "application/octet-stream"),
+    request_body(content((String = "application/octet-stream"), (Form = "multipart/form-data"))),
     responses((status = 200, description = "The lines of `check --json`. A late fault puts a line of type `error` in place of the summary.", content_type = "application/x-ndjson"))
 )]
 pub(super) async fn check(
     State(service): Shared,
-    asked: std::result::Result<Query<BatchCheckQuery>, QueryRejection>,
-    body: Body,
+    asked: Asked<BatchCheckQuery>,
+    mut upload: Upload,
 ) -> Reply {
-    let (asked, body) = query(asked, body, &service).await?;
-    let options = match asked.options() {
-        Ok(options) => options,
-        Err(error) => return body::refuse(body, &service.settings, error.into()).await,
-    };
+    let (asked, reading) = settings_of(asked, &mut upload).await?;
     let (expect, all) = (asked.expect.map(|named| named.0).unwrap_or_default(), asked.all.0);
     let job = move |reader, call: Call<'_>, lines: &ReplyLines| {
-        CheckJob::prepare(reader, expect)?.run(call, all, lines, |checked| {
-            let record = RecordJson::of_record(checked, false, lines);
-            if asked.grids.0 && checked.fault().is_none() {
-                let shape = checked.puzzle().shape();
-                let grid = json::rows(shape, checked.judged_grid(&checked.verdict()));
-                lines.write(
-                    &CheckReply { variant: None, notes: Vec::new(), record, grid, r#box: shape.box_name() },
-                    false,
-                )?;
-            } else {
-                lines.write(&record, false)?;
-            }
-            GO_ON
-        })
+        let summary = CheckJob::prepare(reader, expect)?.run(call, all, lines, |checked| {
+            lines.write_record(RecordJson::of_record(checked, false, lines), checked, asked.grids.0)
+        })?;
+        Ok((json::summary(&summary, Strategy::Rayon), summary))
     };
-    run(service, body, options, asked.progress.0, job).await
+    run(service, upload, reading, job).await
+}
+
+/// Find every fault of a file, and the puzzles that repeat.
+#[utoipa::path(
+    post, path = "/v1/batch/audit", operation_id = "batch_audit", params(BatchAuditQuery),
+    request_body(content((String = "application/octet-stream"), (Form = "multipart/form-data"))),
+    responses((status = 200, description = "The lines of `audit --json`. A late fault puts a line of type `error` in place of the summary.", content_type = "application/x-ndjson"))
+)]
+pub(super) async fn audit(
+    State(service): Shared,
+    asked: Asked<BatchAuditQuery>,
+    mut upload: Upload,
+) -> Reply {
+    let (asked, reading) = settings_of(asked, &mut upload).await?;
+    let job = move |reader, call: Call<'_>, lines: &ReplyLines| {
+        let job =
+            AuditJob { reader, against: None, grades_difficulty: asked.difficulty.0, rates: asked.rating.0 };
+        let report = |finding: Finding<'_>| match asked.all.0 || !finding.is_clean() {
+            true => lines.write_record(RecordJson::of_finding(finding, lines), finding.record, asked.grids.0),
+            false => GO_ON,
+        };
+        let audit = job.run(call, lines, |_, _| Ok(()), report)?;
+        Ok((json::audit_summary(&audit), audit.summary))
+    };
+    run(service, upload, reading, job).await
 }
 
 /// Solve a file in any format that the command reads, compressed too.
 #[utoipa::path(
     post, path = "/v1/batch/solve", operation_id = "batch_solve", params(BatchSolveQuery),
-    request_body(content = String, content_type = "application/octet-stream"),
+    request_body(content((String = "application/octet-stream"), (Form = "multipart/form-data"))),
     responses((status = 200, description = "The lines of `solve --json`. A late fault puts a line of type `error` in place of the summary.", content_type = "application/x-ndjson"))
 )]
 pub(super) async fn solve(
     State(service): Shared,
-    asked: std::result::Result<Query<BatchSolveQuery>, QueryRejection>,
-    body: Body,
+    asked: Asked<BatchSolveQuery>,
+    mut upload: Upload,
 ) -> Reply {
-    let (asked, body) = query(asked, body, &service).await?;
-    let options = match asked.options() {
-        Ok(options) => options,
-        Err(error) => return body::refuse(body, &service.settings, error.into()).await,
-    };
+    let (asked, mut reading) = settings_of(asked, &mut upload).await?;
+    reading.options.ignore_solutions = true;
     let job = move |reader, call: Call<'_>, lines: &ReplyLines| {
         let job = SolveJob::prepare(reader, SolveOptions::one_solution(asked.unique.0))?;
-        job.run(call, lines, |solved| lines.write(&RecordJson::of_solved(solved, lines), false))
+        let summary =
+            job.run(call, lines, |solved| lines.write(&RecordJson::of_solved(solved, lines), false))?;
+        Ok((json::summary(&summary, Strategy::Rayon), summary))
     };
-    run(service, body, ReadOptions { ignore_solutions: true, ..options }, asked.progress.0, job).await
+    run(service, upload, reading, job).await
 }
 
+/// `job` returns the last line of the reply, and the counts in it.
 async fn run(
     service: Arc<Service>,
-    body: Body,
-    options: ReadOptions,
-    progress: bool,
-    job: impl FnOnce(Reader, Call<'_>, &ReplyLines) -> Result<Summary> + Send + 'static,
+    mut upload: Upload,
+    Reading { options, name, progress }: Reading,
+    job: impl FnOnce(Reader, Call<'_>, &ReplyLines) -> Result<(json::Object, Summary)> + Send + 'static,
 ) -> Reply {
-    let ticket = match service.batches.admit() {
-        Ok(ticket) => ticket,
-        Err(busy) => return body::refuse(body, &service.settings, busy).await,
-    };
     let settings = &service.settings;
-    let input = Input::File { name: "-".to_owned(), file: body::spool(body, settings).await? };
+    let received = async {
+        let ticket = service.batches.admit()?;
+        Ok((ticket, spool(&mut upload, name.as_deref(), settings.max_body).await?))
+    };
+    let (ticket, inputs) = match received.await {
+        Ok(received) => received,
+        Err(problem) => return Err(upload.refuse(problem).await),
+    };
     // Always rayon: a pool of workers would let a client start 675 threads with one large grid.
     let engine = settings.engine.clone().strategy(Strategy::Rayon).build()?;
     let options = ReadOptions { level: engine.level, spool_quota: settings.max_body, ..options }
@@ -196,14 +147,13 @@ async fn run(
 
     let (shared, runtime) = (Arc::clone(&service), Handle::current());
     let work = move || {
-        let state = Mutex::new(Unsent { progress: progress.then(Instant::now), ..Unsent::default() });
-        let lines = ReplyLines { pieces, runtime, deadline: Instant::now() + batch_time, state };
-        let finished = Reader::new(vec![input], options)
-            .and_then(|reader| job(reader, engine.call(&job_cancel), &lines));
-        let finished = finished.and_then(|summary| {
+        let lines = ReplyLines::new(pieces, runtime, Instant::now() + batch_time, progress);
+        let finished =
+            Reader::new(inputs, options).and_then(|reader| job(reader, engine.call(&job_cancel), &lines));
+        let finished = finished.and_then(|(last_line, summary)| {
             summary.counts.iter().for_each(|(status, count)| shared.metrics.count_records(status, count));
             lines
-                .write(&json::summary(&summary, Strategy::Rayon), true)
+                .write(&last_line, true)
                 .inspect(|()| tracing::info!(records = summary.counts.total(), "batch done"))
         });
         if let Err(mut error) = finished {

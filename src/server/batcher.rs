@@ -1,6 +1,8 @@
 //! The way to the standing pool of 27 workers. Requests that arrive together share one batch, since
 //! waking the pool costs as much for one grid as for hundreds.
 
+use std::sync::Arc;
+
 use crossbeam::channel::{Receiver, Sender, bounded};
 use tokio::sync::oneshot;
 
@@ -21,21 +23,26 @@ struct WaitingCheck {
     reply: oneshot::Sender<Reply<Verdict>>,
 }
 
-pub(super) struct CheckBatcher(Sender<WaitingCheck>);
+pub(super) struct CheckBatcher {
+    inbox: Sender<WaitingCheck>,
+    /// It holds the pool.
+    pub engine: Arc<Engine>,
+}
 
 impl CheckBatcher {
     pub fn start(queue: usize) -> Result<Self> {
-        let engine = Engine::default();
+        let engine = Arc::new(Engine::default());
         engine.started(Strategy::Workers, Rules::shared_classic(Shape::CLASSIC))?;
         let (inbox, checks) = bounded(queue.max(1));
         let collector = std::thread::Builder::new().name("collector".to_owned());
-        collector.spawn(move || serve(&engine, &checks)).map_err(Error::thread_refused)?;
-        Ok(Self(inbox))
+        let shared = Arc::clone(&engine);
+        collector.spawn(move || serve(&shared, &checks)).map_err(Error::thread_refused)?;
+        Ok(Self { inbox, engine })
     }
 
     pub async fn check(&self, entry: Entry, expect: Expect) -> Reply<Verdict> {
         let (reply, verdict) = oneshot::channel();
-        self.0.try_send(WaitingCheck { entry, expect, reply }).map_err(|_| Problem::busy())?;
+        self.inbox.try_send(WaitingCheck { entry, expect, reply }).map_err(|_| Problem::busy())?;
         verdict.await.map_err(Problem::broken)?
     }
 }

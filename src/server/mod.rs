@@ -8,8 +8,10 @@ mod listen;
 mod observe;
 mod problem;
 mod query;
+mod reply_lines;
 mod routes;
 mod single;
+mod spool;
 
 use std::net::TcpListener;
 use std::sync::Arc;

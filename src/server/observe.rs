@@ -1,9 +1,11 @@
 //! Metrics and logs.
 
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 use std::time::Instant;
 
 use axum::extract::{MatchedPath, Request, State};
+use axum::http::HeaderName;
 use axum::middleware::Next;
 use axum::response::Response;
 use crossbeam::channel::{Sender, bounded};
@@ -19,6 +21,8 @@ use super::Shared;
 use super::problem::{Problem, Reply, typed};
 use crate::check::Status;
 use crate::error::{Error, Result};
+
+pub(super) const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 
 type Labels<T, const N: usize> = [(&'static str, T); N];
 
@@ -66,16 +70,27 @@ pub(super) async fn metrics(State(service): Shared) -> Reply {
 pub(super) async fn record(State(service): Shared, request: Request, next: Next) -> Response {
     let route = request.extensions().get().map_or("other", MatchedPath::as_str).to_owned();
     let (method, started) = (request.method().clone(), Instant::now());
-    let response = next.run(request).await;
+    let id = request_id(&request);
+    let mut response = next.run(request).await;
     let (status, seconds) = (response.status(), started.elapsed().as_secs_f64());
     if status.is_server_error() {
-        tracing::warn!(%method, route, status = status.as_u16(), seconds, "request");
+        tracing::warn!(id, %method, route, status = status.as_u16(), seconds, "request");
     } else {
-        tracing::info!(%method, route, status = status.as_u16(), seconds, "request");
+        tracing::info!(id, %method, route, status = status.as_u16(), seconds, "request");
     }
     service.metrics.durations.get_or_create(&[("route", route.clone())]).observe(seconds);
     service.metrics.requests.get_or_create(&[("route", route), ("status", status.as_str().to_owned())]).inc();
+    response.headers_mut().extend(id.parse().ok().map(|id| (REQUEST_ID, id)));
     response
+}
+
+/// The client's, if it is short and plain enough to log, or else a random one.
+fn request_id(request: &Request) -> String {
+    let given = request.headers().get(REQUEST_ID).and_then(|value| value.to_str().ok());
+    match given.filter(|id| (1..=200).contains(&id.len())) {
+        Some(id) => id.to_owned(),
+        None => format!("{:016x}", RandomState::new().hash_one(0)),
+    }
 }
 
 /// Hands lines to the logging thread. If standard error is stuck they are dropped, and requests go on.

@@ -8,7 +8,8 @@ use utoipa::ToSchema;
 use crate::error::{Error, ErrorKind};
 
 /// Why a request was not answered.
-#[derive(Debug, Serialize, ToSchema)]
+#[derive(Debug, Serialize, ToSchema, thiserror::Error)]
+#[error("{detail}")]
 pub(super) struct Problem {
     /// The name of the HTTP status.
     title: &'static str,

@@ -37,7 +37,18 @@ fn size() -> Schema {
     Schema::OneOf(OneOfBuilder::new().item(side).item(names_in_query(&["mixed"])).build())
 }
 
-/// Adds the fields that both routes have; serde cannot flatten a struct and refuse unknown fields too.
+/// What the queries of all batch routes say.
+pub(super) struct Reading {
+    pub options: ReadOptions,
+    pub name: Option<String>,
+    pub progress: bool,
+}
+
+pub(super) trait BatchQuery {
+    fn reading(&self) -> Result<Reading>;
+}
+
+/// Adds the fields that all routes have; serde cannot flatten a struct and refuse unknown fields too.
 macro_rules! batch_query {
     ($name:ident { $($own:tt)* }) => {
         #[derive(Deserialize, IntoParams)]
@@ -48,7 +59,10 @@ macro_rules! batch_query {
             /// Add lines of type `progress`.
             #[serde(default)]
             #[param(value_type = Option<bool>)]
-            pub progress: Flag,
+            progress: Flag,
+            /// The file's name, for the records and the messages.
+            #[param(max_length = 255)]
+            name: Option<String>,
             #[param(schema_with = format, required = false)]
             from: Option<Named<Format>>,
             #[param(schema_with = size, required = false)]
@@ -70,8 +84,8 @@ macro_rules! batch_query {
             strict: Flag,
         }
 
-        impl $name {
-            pub fn options(&self) -> Result<ReadOptions> {
+        impl BatchQuery for $name {
+            fn reading(&self) -> Result<Reading> {
                 let options = ReadOptions {
                     from: self.from.map(|named| named.0),
                     size: self.size.map(|named| named.0),
@@ -85,7 +99,8 @@ macro_rules! batch_query {
                     solution_column: self.solution_column.clone(),
                     ..ReadOptions::default()
                 };
-                options.fixed_shape().map(|_| options)
+                options.fixed_shape()?;
+                Ok(Reading { options, name: self.name.clone(), progress: self.progress.0 })
             }
         }
     };
@@ -109,4 +124,23 @@ batch_query!(BatchSolveQuery {
     #[serde(default)]
     #[param(value_type = Option<bool>)]
     pub unique: Flag,
+});
+
+batch_query!(BatchAuditQuery {
+    /// Report the clean records too.
+    #[serde(default)]
+    #[param(value_type = Option<bool>)]
+    pub all: Flag,
+    /// Add each reported record's `grid` and `box`.
+    #[serde(default)]
+    #[param(value_type = Option<bool>)]
+    pub grids: Flag,
+    /// Grade the valid puzzles as easy, medium, hard or expert.
+    #[serde(default)]
+    #[param(value_type = Option<bool>)]
+    pub difficulty: Flag,
+    /// Rate the valid puzzles on the scale of Sudoku Explainer.
+    #[serde(default)]
+    #[param(value_type = Option<bool>)]
+    pub rating: Flag,
 });

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use axum::Router;
-use axum::body::Body;
 use axum::http::{HeaderValue, Method, StatusCode, header};
 use axum::response::Response;
 use axum::routing::{get, post};
@@ -11,8 +10,9 @@ use tower_http::cors::{AllowOrigin, CorsLayer};
 use utoipa::OpenApi;
 use utoipa::openapi::{Content, Ref, ResponseBuilder};
 
+use super::body::Upload;
 use super::problem::{Problem, Reply, json, typed};
-use super::{Service, Shared, batch, body, observe, single};
+use super::{Service, batch, observe, single};
 use crate::error::{Error, Result};
 use crate::words::quoted;
 
@@ -31,8 +31,10 @@ const PAGE_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'sel
         single::solve,
         single::generate,
         single::hint,
+        single::rate,
         batch::check,
         batch::solve,
+        batch::audit,
         healthz,
         observe::metrics
     ),
@@ -46,6 +48,8 @@ pub(super) fn router(service: &Arc<Service>) -> Result<Router> {
         .route("/v1/solve", post(single::solve))
         .route("/v1/generate", post(single::generate))
         .route("/v1/hint", post(single::hint))
+        .route("/v1/rate", post(single::rate))
+        .route("/v1/batch/audit", post(batch::audit))
         .route("/v1/batch/check", post(batch::check))
         .route("/v1/batch/solve", post(batch::solve))
         .route("/healthz", get(healthz))
@@ -56,18 +60,18 @@ pub(super) fn router(service: &Arc<Service>) -> Result<Router> {
         router = router.route(&path, get(move || async move { page_file(name, text) }));
     }
     let mut router = router
-        .fallback(async |service: Shared, sent: Body| {
-            let problem =
-                Problem::new(StatusCode::NOT_FOUND, "there is no such route; /openapi.json lists them");
-            body::refuse::<Response>(sent, &service.settings, problem).await
+        .fallback(async |mut upload: Upload| {
+            let fault = "there is no such route; /openapi.json lists them";
+            upload.refuse(Problem::new(StatusCode::NOT_FOUND, fault)).await
         })
-        .method_not_allowed_fallback(async || {
-            Problem::new(StatusCode::METHOD_NOT_ALLOWED, "the Allow header names this route's methods")
-        })
-        .layer(axum::middleware::from_fn_with_state(Arc::clone(service), observe::record));
+        .method_not_allowed_fallback(async |mut upload: Upload| {
+            let fault = "the Allow header names this route's methods";
+            upload.refuse(Problem::new(StatusCode::METHOD_NOT_ALLOWED, fault)).await
+        });
     if !service.settings.cors.is_empty() {
         router = router.layer(cors(&service.settings.cors)?);
     }
+    let router = router.layer(axum::middleware::from_fn_with_state(Arc::clone(service), observe::record));
     Ok(router.with_state(Arc::clone(service)))
 }
 
@@ -90,8 +94,8 @@ fn cors(origins: &[String]) -> Result<CorsLayer> {
     };
     let layer = CorsLayer::new().allow_origin(allowed).allow_methods([Method::GET, Method::POST]);
     Ok(layer
-        .allow_headers([header::CONTENT_TYPE, header::CONTENT_ENCODING])
-        .expose_headers([header::RETRY_AFTER]))
+        .allow_headers([header::CONTENT_TYPE, header::CONTENT_ENCODING, observe::REQUEST_ID])
+        .expose_headers([header::RETRY_AFTER, observe::REQUEST_ID]))
 }
 
 /// Liveness.
@@ -105,6 +109,7 @@ async fn openapi() -> Reply {
         ("400", "The request cannot be understood"),
         ("408", "The body came too slowly"),
         ("413", "A limit was passed"),
+        ("415", "A batch has a content coding that cannot be undone"),
         ("422", "A grid is malformed, or the file holds no record"),
         ("503", "The queue is full; see Retry-After"),
     ];

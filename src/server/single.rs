@@ -1,14 +1,14 @@
 //! The routes for one grid.
 
-use axum::body::Body;
 use axum::extract::State;
 
+use super::body::Upload;
 use super::gate::{CancelOnDrop, Gate};
 use super::problem::{Problem, Reply, json};
-use super::{Service, Shared, body};
+use super::{Service, Shared};
 use crate::api::{
-    CheckReply, CheckRequest, GenerateReply, GenerateRequest, HintReply, HintRequest, ServiceStrategy,
-    SolveReply, SolveRequest,
+    CheckReply, CheckRequest, GenerateReply, GenerateRequest, HintReply, HintRequest, RateReply, RateRequest,
+    ServiceStrategy, SolveReply, SolveRequest,
 };
 use crate::cancel::Cancel;
 use crate::check::{Expect, Verdict};
@@ -16,7 +16,7 @@ use crate::engine::{Call, Engine};
 use crate::error::{Error, Result};
 use crate::formats::Entry;
 use crate::model::Shape;
-use crate::parallel::Strategy;
+use crate::parallel::{Strategy, ThreadTiming};
 
 fn check_here(call: Call<'_>, entry: &Entry, expect: Expect) -> Result<Verdict> {
     call.check_one(Strategy::Sequential, &entry.puzzle, entry.solution.as_ref(), expect)
@@ -73,13 +73,32 @@ impl Service {
             }
         }
     }
+
+    /// Has the workers check the grid once more, with the clock running.
+    async fn timeline(&self, entry: &Entry, strategy: Option<ServiceStrategy>) -> Reply<Vec<ThreadTiming>> {
+        let puzzle = entry.puzzle.view();
+        let (side, is_bare) = (puzzle.shape().side(), puzzle.are_bare_grids());
+        if strategy == Some(ServiceStrategy::Sequential) {
+            return Err(Error::invalid("`timeline` needs the strategy workers").into());
+        }
+        if is_bare && side != 9 || side > Shape::MAX_VARIANT_SIDE {
+            return Err(Error::invalid("`timeline` is for 9×9 grids and variants").into());
+        }
+        let engine = if is_bare { self.batcher.engine.clone() } else { Engine::default().into() };
+        let entry = entry.clone();
+        let trace = move |call: Call<'_>| {
+            Ok(engine.call(call.cancel).trace(Strategy::Workers, &entry.puzzle, entry.solution.as_ref())?.1)
+        };
+        self.compute(if is_bare { &self.reads } else { &self.searches }, trace).await
+    }
 }
 
 /// Judge one grid, or a puzzle with its solution. An invalid grid is an answer, not an error.
 #[utoipa::path(post, path = "/v1/check", request_body = CheckRequest, responses((status = 200, description = "The verdict", body = CheckReply)))]
-pub(super) async fn check(State(service): Shared, body: Body) -> Reply {
-    let request: CheckRequest = body::json(body, &service).await?;
+pub(super) async fn check(State(service): Shared, upload: Upload) -> Reply {
+    let request: CheckRequest = upload.json(&service).await?;
     let (expect, strategy) = (request.expect(), request.strategy.map(|named| named.0));
+    let wants_timeline = request.timeline == Some(true);
     let entry = match request.quick_entry() {
         Some(entry) => entry,
         None => service.compute(&service.reads, move |_| request.entry()).await?,
@@ -92,13 +111,20 @@ pub(super) async fn check(State(service): Shared, body: Body) -> Reply {
         verdict = service.compute(&service.searches, move |call| check_here(call, &entry, expect)).await?;
     }
     service.metrics.count_records(verdict.status(), 1);
+    if wants_timeline {
+        return json(&CheckReply::with_timeline(
+            &entry,
+            &verdict,
+            &service.timeline(&entry, strategy).await?,
+        ));
+    }
     json(&CheckReply::of(&entry, &verdict, true))
 }
 
 /// Solve one puzzle.
 #[utoipa::path(post, path = "/v1/solve", request_body = SolveRequest, responses((status = 200, description = "The result", body = SolveReply)))]
-pub(super) async fn solve(State(service): Shared, body: Body) -> Reply {
-    let request: SolveRequest = body::json(body, &service).await?;
+pub(super) async fn solve(State(service): Shared, upload: Upload) -> Reply {
+    let request: SolveRequest = upload.json(&service).await?;
     let reply =
         service.compute(&service.searches, move |call| request.answer(call, &request.entry()?)).await?;
     service.metrics.count_records(reply.status.0, 1);
@@ -107,14 +133,21 @@ pub(super) async fn solve(State(service): Shared, body: Body) -> Reply {
 
 /// Place one digit, and say why. Where no technique applies, the digit is revealed.
 #[utoipa::path(post, path = "/v1/hint", request_body = HintRequest, responses((status = 200, description = "The hint", body = HintReply)))]
-pub(super) async fn hint(State(service): Shared, body: Body) -> Reply {
-    let request: HintRequest = body::json(body, &service).await?;
+pub(super) async fn hint(State(service): Shared, upload: Upload) -> Reply {
+    let request: HintRequest = upload.json(&service).await?;
     json(&service.compute(&service.searches, move |call| request.answer(call)).await?)
 }
 
-/// Make a 9×9 puzzle with one solution. A seed gives the same puzzle as on the command line.
+/// Rate a 9×9 puzzle on the scale of Sudoku Explainer.
+#[utoipa::path(post, path = "/v1/rate", request_body = RateRequest, responses((status = 200, description = "The rating", body = RateReply)))]
+pub(super) async fn rate(State(service): Shared, upload: Upload) -> Reply {
+    let request: RateRequest = upload.json(&service).await?;
+    json(&service.compute(&service.searches, move |call| request.answer(call)).await?)
+}
+
+/// Make a puzzle with one solution. A seed gives the same puzzle as on the command line.
 #[utoipa::path(post, path = "/v1/generate", request_body = GenerateRequest, responses((status = 200, description = "The puzzle", body = GenerateReply)))]
-pub(super) async fn generate(State(service): Shared, body: Body) -> Reply {
-    let request: GenerateRequest = body::json(body, &service).await?;
+pub(super) async fn generate(State(service): Shared, upload: Upload) -> Reply {
+    let request: GenerateRequest = upload.json(&service).await?;
     json(&service.compute(&service.searches, move |call| request.answer(call)).await?)
 }

@@ -56,3 +56,10 @@ fn text_from_a_file_cannot_steer_the_terminal() {
         assert!(run.status == 1 && !(run.out + &run.err).contains(['\x1b', '\u{9b}']));
     }
 }
+
+#[test]
+fn a_few_rows_are_one_grid_that_lacks_the_rest() {
+    let run = Folder::new().pipe("check --json", "53..7....\n6..195...\n.98....6.\n8...6...3\n");
+    assert_eq!(run.statuses(), ["malformed"]);
+    assert!(run.out.contains("rows are missing"), "{}", run.out);
+}

@@ -16,5 +16,6 @@ mod scoring;
 mod serve;
 mod solve;
 mod support;
+mod teaching;
 mod variants;
 mod writing;

@@ -34,8 +34,13 @@ fn reply(mut connection: TcpStream) -> Reply {
 
 impl Service {
     fn start(flags: &str) -> Self {
+        Self::start_with(flags, &[])
+    }
+
+    fn start_with(flags: &str, variables: &[(&str, &str)]) -> Self {
         let mut process = Folder::new()
             .command(&format!("serve --listen 127.0.0.1:0 {flags}"))
+            .envs(variables.iter().copied())
             .current_dir("/")
             .stderr(Stdio::null())
             .spawn()
@@ -58,6 +63,14 @@ impl Service {
 
     fn send(&self, route: &str, body: impl AsRef<[u8]>) -> Reply {
         reply(self.begin(route, body.as_ref(), body.as_ref().len()))
+    }
+
+    /// `headers` each end with a line end.
+    fn send_with(&self, route: &str, headers: &str, body: &str) -> Reply {
+        let mut connection = TcpStream::connect(&self.address).unwrap();
+        write!(connection, "{route} HTTP/1.0\r\n{headers}content-length: {}\r\n\r\n{body}", body.len())
+            .unwrap();
+        reply(connection)
     }
 
     fn ask(&self, path: &str, request: Value) -> Value {
@@ -187,4 +200,95 @@ fn sigterm_finishes_the_requests_in_flight() {
     assert!((0..100_000).any(|_| TcpStream::connect(&service.address).is_err()));
     client.write_all(&SOLUTION.as_bytes()[40..]).unwrap();
     assert!(reply(client).body.contains(r#""valid":1"#) && service.process.wait().unwrap().success());
+}
+
+#[test]
+fn a_game_of_any_size_comes_back_as_it_was_made() {
+    let service = Service::start("");
+    let game = service.ask("/v1/generate", json!({"size": 6, "clues": [14, 16], "seed": 1}));
+    assert_eq!(
+        game["puzzle"],
+        Folder::new().run("generate --size 6 --clues 14..16 --seed 1 --json").objects()[0]["puzzle"]
+    );
+    let cells = game["puzzle"].as_array().unwrap().iter().flat_map(|row| row.as_array().unwrap());
+    let with_nulls: Vec<Value> =
+        cells.map(|cell| if cell == 0 { Value::Null } else { cell.clone() }).collect();
+    let checked = service
+        .ask("/v1/check", json!({"puzzle": with_nulls, "solution": game["solution"], "expect": "unique"}));
+    assert_eq!((&checked["status"], &checked["puzzle"]), (&json!("valid"), &game["puzzle"]));
+
+    let game = service.ask("/v1/generate", json!({"rating": [4.2, 4.4], "seed": 1}));
+    let rated = service.ask("/v1/rate", json!({"grid": game["puzzle"]}));
+    assert!((4.2..=4.4).contains(&rated["rating"].as_f64().unwrap()), "{rated}");
+    assert_eq!(
+        service.ask("/v1/rate", json!({"grid": EMPTY})),
+        json!({"type": "record", "record": 1, "status": "ambiguous"})
+    );
+}
+
+#[test]
+fn a_check_has_a_timeline_and_the_symbols_of_its_text() {
+    let service = Service::start("");
+    let units = service.ask("/v1/check", json!({"grid": PUZZLE, "timeline": true}))["units"].clone();
+    assert!((0..27).all(|at| units[at]["thread"] == at && units[at]["end_ns"].is_u64()), "{units}");
+    let lettered = service.ask("/v1/check", json!({"grid": format!("0F{}", ".".repeat(254))}));
+    assert_eq!((&lettered["symbols"], &lettered["grid"][0][1]), (&json!("0123456789ABCDEF"), &json!(16)));
+    let tokens = json!({"grid": [[2, 2, 1, 1], [1, 1, 1, 1], [1, 1, 1, 1], [1, 1, 1, 5]], "offset": 1});
+    assert_eq!(service.ask("/v1/check", tokens)["conflicts"][0]["digit"], 1);
+}
+
+#[test]
+fn a_hint_points_out_wrong_digits() {
+    let service = Service::start("");
+    let puzzle = "1..43.12.1..4.21";
+    let hint = |progress: &str| service.ask("/v1/hint", json!({"puzzle": puzzle, "progress": progress}));
+    assert_eq!(hint("1..43.12.13.4.21")["wrong_cells"], json!([[3, 3]]));
+    assert_eq!(hint("2..43.12.1..4.21"), json!({"status": "mismatch", "wrong_cells": [[1, 1]]}));
+    let lettered =
+        json!({"grid": format!("0F{}", ".".repeat(254)), "progress": format!("..1{}", ".".repeat(253))});
+    assert_eq!(service.ask("/v1/hint", lettered)["status"], "valid");
+    let last = hint("1234341221434321");
+    assert_eq!((&last["status"], &last["step"]), (&json!("valid"), &Value::Null));
+    assert_eq!(hint("1.34341221434321")["step"]["cell"], json!([1, 2]));
+}
+
+#[test]
+fn a_form_is_audited_under_the_names_of_its_files() {
+    let service = Service::start("");
+    let part = |head: &str, text: &str| {
+        format!("--edge\r\ncontent-disposition: form-data; {head}\r\n\r\n{text}\r\n")
+    };
+    let files =
+        ["a.txt", "b.txt"].map(|name| part(&format!("name=\"file\"; filename=\"{name}\""), PUZZLE)).concat();
+    let post = |form: &str| {
+        service.send_with(
+            "POST /v1/batch/audit",
+            "content-type: multipart/form-data; boundary=edge\r\n",
+            form,
+        )
+    };
+    let audit = post(&format!("{files}--edge--\r\n"));
+    let finding: Value = serde_json::from_str(audit.body.lines().next().unwrap()).unwrap();
+    assert_eq!((&finding["file"], &finding["duplicate_of"]["file"]), (&json!("b.txt"), &json!("a.txt")));
+    assert_eq!(post(&files).status, 400, "a form that is cut short");
+    assert!(
+        post(&format!("{files}{}--edge--\r\n", part("name=\"expect\"", "unique"))).body.contains("'expect'")
+    );
+    let paired = format!("{files}{}--edge--\r\n", part("name=\"solutions\"; filename=\"s.txt\"", SOLUTION));
+    assert_eq!(post(&paired).status, 400);
+    assert!(service.send("POST /v1/batch/check?name=c.txt", CLASHING).body.contains(r#""file":"c.txt""#));
+    assert_eq!(service.send_with("POST /v1/batch/solve", "content-encoding: br\r\n", PUZZLE).status, 415);
+}
+
+#[test]
+fn a_refusal_from_the_head_invites_no_body() {
+    let service = Service::start_with("", &[("NINEFOLD_MAX_BODY", "1")]);
+    for (route, status) in [("/v1/batch/check", 413), ("/v1/batch/check?box=3by3", 422), ("/nothing", 404)] {
+        let mut connection = TcpStream::connect(&service.address).unwrap();
+        let headers = "host: a\r\ncontent-length: 2000000\r\nexpect: 100-continue\r\nx-request-id: abc\r\n";
+        write!(connection, "POST {route} HTTP/1.1\r\n{headers}\r\n").unwrap();
+        let refusal = reply(connection);
+        assert!(refusal.status == status && refusal.head.contains("x-request-id: abc"), "{}", refusal.head);
+    }
+    assert!(service.send("GET /healthz", "").head.contains("x-request-id: "));
 }

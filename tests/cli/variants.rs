@@ -32,7 +32,7 @@ fn rules_survive_every_format_that_holds_text() {
             .summary();
         assert_eq!([&summary["valid"], &summary["records"]], [10, 10], "{strategy}");
     }
-    assert_eq!(folder.run("score a.txt solved.csv --json").summary()["solved"], 5);
+    assert_eq!(folder.run("score a.txt solved.csv --size mixed --json").summary()["solved"], 5);
     assert_eq!(folder.run("audit a.txt b.csv --json").summary()["duplicates"], 5);
     assert_eq!(folder.run("filter a.txt --expect unique").out, EXAMPLES);
     assert!(folder.run("split a.txt --parts a=1 -o parts").err.contains("rules included"));

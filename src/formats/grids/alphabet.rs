@@ -97,7 +97,11 @@ impl Alphabet {
         let undecided = zeros == 0 && fitting(&one) == fitting(&zero);
         let (likelier, other) = if zero_is_digit { (zero, one) } else { (one, zero) };
         // `max_by_key` takes the last of equals.
-        let ranked = [(other, undecided), (likelier, undecided), (letters, false), (numbers, false)];
+        let mut ranked = [(other, undecided), (likelier, undecided), (letters, false), (numbers, false)];
+        if zeros > 0 && other_blanks {
+            // Among letters, 0 would be a second kind of blank.
+            ranked.swap(1, 2);
+        }
         ranked.into_iter().max_by_key(|(alphabet, _)| fitting(alphabet)).expect("the array is not empty")
     }
 

@@ -16,11 +16,13 @@ pub(crate) struct Entry {
     pub solution: Option<Grid>,
     /// If it was in the notation of a variant.
     pub spelling: Option<Arc<Spelling>>,
+    /// The characters that stood for 1, 2, 3 and so on, unless its cells were numbers.
+    pub symbols: Option<String>,
 }
 
 impl Entry {
     pub fn new(puzzle: Grid, solution: Option<Grid>) -> Self {
-        Self { puzzle, solution, spelling: None }
+        Self { puzzle, solution, spelling: None, symbols: None }
     }
 
     pub fn has_drawings(&self) -> bool {
@@ -55,6 +57,8 @@ pub(crate) struct Records {
     pub spellings: Vec<(usize, Arc<Spelling>)>,
     /// The answers that were found among words.
     pub extracted: Vec<usize>,
+    /// The characters that stood for 1, 2, 3 and so on, unless the cells were numbers.
+    pub symbols: Option<String>,
     /// Only if the reader was asked to keep columns, and the format has them.
     pub source: Option<SourceRows>,
 }
@@ -128,6 +132,7 @@ impl Records {
             unclaimed: Vec::new(),
             malformed: Vec::new(),
             faults: Vec::new(),
+            symbols: None,
             spellings: Vec::new(),
             extracted: Vec::new(),
             source: None,
@@ -286,6 +291,7 @@ impl Records {
             puzzle: Grid::of_puzzle(self.puzzles().one(index)),
             solution,
             spelling: self.spelling(index).cloned(),
+            symbols: self.symbols.clone(),
         })
     }
 

@@ -61,7 +61,7 @@ impl Chunk {
         let Some(work) = self.work else { return Ok(()) };
         let mut decoded = work(scratch, &mut out.content);
         if let Event::Content(file) = &out.event {
-            decoded = decoded.and_then(|()| file.added_rules.apply(&mut out.content));
+            decoded = decoded.and_then(|()| file.complete(&mut out.content));
         }
         decoded.map_err(|error| error.in_file(out.file_name()))
     }

@@ -21,6 +21,18 @@ pub(crate) struct FileInfo {
     pub(super) added_rules: AddedRules,
 }
 
+impl FileInfo {
+    /// Gives decoded records what holds for the whole file: its symbols, and the rules that the caller adds.
+    pub(super) fn complete(&self, decoded: &mut crate::formats::grids::Decoded) -> crate::error::Result<()> {
+        for run in decoded.runs_mut() {
+            let fits =
+                |symbols: &String| symbols.chars().count() == run.shape.side() && run.spellings.is_empty();
+            run.symbols = self.layout.symbols.clone().filter(fits);
+        }
+        self.added_rules.apply(decoded)
+    }
+}
+
 /// Consecutive records of one file.
 #[derive(Clone, Copy)]
 pub(crate) struct Piece<'a> {
@@ -119,7 +131,7 @@ impl Ledger {
                 return Ok(());
             }
             span.decode_from(start, &mut self.scratch, content).map_err(|error| error.in_file(&file.name))?;
-            file.added_rules.apply(content).map_err(|error| error.in_file(&file.name))?;
+            file.complete(content).map_err(|error| error.in_file(&file.name))?;
             is_original = false;
         }
     }

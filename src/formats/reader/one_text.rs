@@ -32,8 +32,7 @@ pub(crate) struct TextReader {
 impl TextReader {
     /// Decides from the first of the texts.
     pub fn new<'a>(texts: impl Iterator<Item = &'a str>, options: &ReadOptions) -> Result<Self> {
-        // Text can spell the start of an archive, but a grid is never packed.
-        let options = ReadOptions { spool_quota: 0, ..options.clone() }.unpacking_at_most(0);
+        let options = Self::without_unpacking(options);
         let sample: Vec<&str> =
             texts.map(str::trim).filter(|text| text.len() >= 16).take(SAMPLE_TEXTS).collect();
         let is_bare_grid = |text: &&str| {
@@ -55,17 +54,27 @@ impl TextReader {
         Ok(Self { codec, options })
     }
 
+    /// Text can spell the start of an archive, but a grid is never packed.
+    fn without_unpacking(options: &ReadOptions) -> ReadOptions {
+        ReadOptions { spool_quota: 0, ..options.clone() }.unpacking_at_most(0)
+    }
+
     pub fn read_one(text: &str, options: &ReadOptions) -> Result<Entry> {
         let entry =
             Self::read_without_added_rules(text, &ReadOptions { rules: Vec::new(), ..options.clone() })?;
         let rules = entry.puzzle.view().rules.with_all(&options.rules)?;
         // The solution takes the rules of its puzzle.
-        let solution = entry.solution.map(|grid| Grid::trusted(grid.shape(), grid.cells()));
-        Ok(Entry { puzzle: entry.puzzle.with_rules(&rules)?, solution, spelling: entry.spelling })
+        let solution = entry.solution.as_ref().map(|grid| Grid::trusted(grid.shape(), grid.cells()));
+        Ok(Entry { puzzle: entry.puzzle.clone().with_rules(&rules)?, solution, ..entry })
     }
 
     fn read_without_added_rules(text: &str, options: &ReadOptions) -> Result<Entry> {
+        if options.column_setting().is_some() {
+            return read_as_file(text, &Self::without_unpacking(options));
+        }
         if options.boxes.is_none_or(|shape| shape == Shape::CLASSIC)
+            && options.symbols.is_none()
+            && options.offset.is_none_or(|offset| offset == 0)
             && let Some(puzzle) = quick_classic(text)
         {
             return Ok(Entry::new(puzzle, None));
@@ -76,7 +85,8 @@ impl TextReader {
         let reader = Self::new(std::iter::once(text), options)?;
         let mut cells = Vec::new();
         if reader.read_bare(text, &mut cells) {
-            return Ok(Entry::new(Grid::trusted(reader.shape(), &cells), None));
+            let entry = Entry::new(Grid::trusted(reader.shape(), &cells), None);
+            return Ok(Entry { symbols: reader.codec.alphabet.symbols(), ..entry });
         }
         read_as_file(text, &reader.options)
     }
@@ -111,6 +121,12 @@ impl TextReader {
 /// The one record that a text holds in any layout of a file.
 fn read_as_file(text: &str, options: &ReadOptions) -> Result<Entry> {
     let input = Input::Text { name: "the text".to_owned(), text: text.to_owned() };
+    // There is only one text, so a message need not begin with its name.
+    let without_name = |message: &str| message.strip_prefix("the text: ").unwrap_or(message).to_owned();
+    only_record(input, options).map_err(|error| error.reworded(without_name))
+}
+
+fn only_record(input: Input, options: &ReadOptions) -> Result<Entry> {
     let mut cursor = Cursor::new(Reader::new(vec![input], options.clone())?);
     let mut found = None;
     while let Some((piece, index)) = cursor.next(None)? {

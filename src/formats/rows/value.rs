@@ -102,7 +102,14 @@ impl<'a> Value<'a> {
     /// and for a puzzle of f-puzzles, which is one value.
     pub fn members(&self) -> Vec<(Cow<'a, str>, Value<'a>)> {
         let members = self.all_members();
-        let is_fpuzzles = members.iter().any(|(key, value)| key == "grid" && value.is_rows_of_objects());
+        let has_a_rule = || {
+            members.iter().any(|(key, value)| {
+                json::FPUZZLES_RULES.contains(&key.as_ref()) && json::opens_a_rule(&value.to_text())
+            })
+        };
+        let is_fpuzzles = members
+            .iter()
+            .any(|(key, value)| key == "grid" && value.is_rows_of_objects() || key == "size" && has_a_rule());
         if is_fpuzzles { Vec::new() } else { members }
     }
 

@@ -37,6 +37,8 @@ pub struct Finding<'a> {
     pub(super) duplicate_of: Option<Original<'a>>,
     pub(super) equivalent_of: Option<Original<'a>>,
     pub(super) leaked_from: Option<Original<'a>>,
+    /// The record of the other set whose puzzle is this one as it is.
+    pub(crate) exact_leak: Option<Original<'a>>,
     pub(crate) difficulty: Option<Difficulty>,
     pub(crate) rating: Option<Rating>,
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the front ends show the solutions"))]
@@ -54,6 +56,7 @@ impl<'a> Finding<'a> {
             duplicate_of: None,
             equivalent_of: None,
             leaked_from: None,
+            exact_leak: None,
             difficulty,
             rating: None,
             results,

@@ -36,6 +36,8 @@ pub(crate) struct AuditCounts {
     pub duplicates: u64,
     pub equivalents: u64,
     pub leaked: u64,
+    /// Those of `leaked` that needed no symmetry.
+    pub leaked_exactly: u64,
     /// Valid records that are none of the three.
     pub clean: u64,
     pub clues: BTreeMap<usize, u64>,
@@ -139,14 +141,16 @@ impl AuditedPiece {
 
 /// The puzzles of the set that must not leak.
 struct OtherSet {
+    /// Up to symmetry, and as they are.
     keys: KeySet,
+    puzzles: KeySet,
     ordinals: Ordinals,
     reads: Reads,
 }
 
 impl OtherSet {
     fn read(reader: Reader, call: Call<'_>, observer: &dyn Observer) -> Result<Self> {
-        let mut keys = KeySet::default();
+        let (mut keys, mut puzzles) = (KeySet::default(), KeySet::default());
         let mut ordinals = Ordinals::default();
         let mut unusable = 0;
         let work = |records: &Records, audited: &mut AuditedPiece| {
@@ -158,6 +162,7 @@ impl OtherSet {
             for (index, &comparable) in audited.comparable.iter().enumerate() {
                 if comparable {
                     keys.insert(&piece.records.rules, audited.keys.widest(index), first + index as u64)?;
+                    puzzles.insert(&piece.records.rules, audited.keys.own(index), first + index as u64)?;
                     continue;
                 }
                 unusable += 1;
@@ -176,7 +181,7 @@ impl OtherSet {
         if unusable > 1 {
             observer.note(&fault);
         }
-        Ok(Self { keys, ordinals, reads })
+        Ok(Self { keys, puzzles, ordinals, reads })
     }
 
     fn shares_a_shape(&self, reads: &Reads) -> bool {
@@ -219,6 +224,8 @@ impl Auditor {
         if let Some(other) = &self.other {
             finding.leaked_from =
                 other.keys.get(rules, keys.widest(index)).map(|first| other.ordinals.original(first));
+            finding.exact_leak =
+                other.puzzles.get(rules, keys.own(index)).map(|first| other.ordinals.original(first));
         }
         self.counts.add(&finding);
         Ok(finding)
@@ -313,6 +320,7 @@ impl AuditCounts {
         self.duplicates += u64::from(finding.duplicate_of.is_some());
         self.equivalents += u64::from(finding.equivalent_of.is_some());
         self.leaked += u64::from(finding.leaked_from.is_some());
+        self.leaked_exactly += u64::from(finding.exact_leak.is_some());
         self.clean += u64::from(finding.is_clean());
         *self.clues.entry(clue_count(finding.record.puzzle().grids.cells)).or_default() += 1;
         if let Some((levels, level)) = self.difficulty.as_mut().zip(finding.difficulty) {

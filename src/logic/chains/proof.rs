@@ -94,6 +94,22 @@ impl Proof {
         self.branches.iter().flatten().map(Link::cell).collect()
     }
 
+    /// Whether some link counts on the candidate being gone.
+    #[cfg(feature = "server")]
+    pub(in crate::logic) fn rests_on(&self, struck: crate::logic::hint::Struck) -> bool {
+        let is_in_group = |group: u16| match group.checked_sub(CELL_GROUPS) {
+            None => Shape::CLASSIC.cell(group.into()) == struck.cell,
+            Some(number) => number % 9 + 1 == u16::from(struck.digit) && struck.is_in(unit_of(group)),
+        };
+        let is_needed_by = |link: &Link| match &link.why {
+            Why::Assumed | Why::Excluded => false,
+            Why::Last(group) => is_in_group(*group),
+            Why::Step(step) => struck.supports(step),
+        };
+        matches!(self.form, Form::Split(group) if is_in_group(group))
+            || self.branches.iter().flatten().any(is_needed_by)
+    }
+
     /// For a cycle: which two of its cells each eliminated candidate sees.
     pub(in crate::logic) fn write_cycle_effects(
         &self,

@@ -93,6 +93,7 @@ impl Draft {
             puzzle: Grid::of_candidates(&rules, self.masks),
             solution: self.solution.map(|cells| Grid::trusted(shape, &cells)),
             spelling: Some(Arc::new(spelling)),
+            symbols: None,
         })
     }
 }

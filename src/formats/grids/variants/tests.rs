@@ -33,14 +33,15 @@ fn each_key_of_fpuzzles_passes_a_right_clue_and_names_a_wrong_one() {
     let line = |cells: &str| format!(r#""lines":[["{}"]]"#, cells.replace(' ', r#"",""#));
     let cells = |cells: &str| format!(r#""cells":["{}"]"#, cells.replace(' ', r#"",""#));
     let outside = |cell: &str, value: u8| format!(r#""cell":"{cell}","value":"{value}""#);
+    let cell = |cell: &str| format!(r#""cell":"{cell}""#);
     let pair = cells("R1C1 R1C2");
     for (key, rule, right, wrong) in [
         ("killercage", "killer", format!(r#"{pair},"value":"3""#), format!(r#"{pair},"value":4"#)),
         ("extraregion", "region", pair.clone(), cells("R1C1 R2C3")),
-        ("odd", "odd", outside("R1C1", 0), outside("R1C2", 0)),
-        ("even", "even", outside("R1C2", 0), outside("R1C1", 0)),
-        ("minimum", "minimum", outside("R1C1", 0), outside("R1C2", 0)),
-        ("maximum", "maximum", outside("R1C4", 0), outside("R1C3", 0)),
+        ("odd", "odd", cell("R1C1"), cell("R1C2")),
+        ("even", "even", cell("R1C2"), cell("R1C1")),
+        ("minimum", "minimum", cell("R1C1"), cell("R1C2")),
+        ("maximum", "maximum", cell("R1C4"), cell("R1C3")),
         ("difference", "difference", pair.clone(), format!(r#"{pair},"value":"2""#)),
         ("ratio", "ratio", pair.clone(), cells("R1C2 R1C3")),
         ("xv", "xv", cells("R1C2 R1C3") + r#","value":"V""#, format!(r#"{pair},"value":"V""#)),

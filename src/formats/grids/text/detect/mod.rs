@@ -369,7 +369,11 @@ impl Sample<'_> {
         let near = [4, 6, 9, 12, 16, 25].into_iter().find(is_near).and_then(|side| self.shape(side));
         let shape = self.fixed.or(near).unwrap_or(Shape::CLASSIC);
         let mut guesses = Vec::new();
-        if !self.allows(Format::Line) {
+        let is_part_of_a_grid = longest.max(numbers) == shape.side()
+            && (2..shape.side()).contains(&self.content.len())
+            && self.options.from.is_none()
+            && !self.options.answers;
+        if is_part_of_a_grid || !self.allows(Format::Line) {
             self.add_block_guesses(shape, RowStyle::Written, false, &mut guesses)?;
         }
         guesses
