@@ -32,6 +32,7 @@ impl Rated {
 pub(crate) struct RatingAndSteps {
     pub ratings: Ratings,
     /// Empty unless they are asked for.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the front ends show the steps"))]
     pub steps: Vec<Step>,
 }
 

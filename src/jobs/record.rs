@@ -94,6 +94,7 @@ impl<'a> CheckedRecord<'a> {
     }
 
     /// Why the record is malformed.
+    #[cfg(feature = "cli")]
     pub(crate) fn fault(&self) -> Option<&'a str> {
         self.in_run().fault()
     }
