@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
-import { mkdtemp, readFile, rm, utimes, writeFile } from "node:fs/promises";
+import { mkdtemp, rm, utimes, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { crc32, gzipSync } from "node:zlib";
-import { IS_FIREFOX, useSite } from "./harness.js";
+import { download, useSite } from "./harness.js";
 import { CLASHING, HEXADECIMAL, PUZZLE, SOLUTION, digits, shows, upload } from "./tools.js";
 
 const visit = useSite();
@@ -19,8 +19,9 @@ test("the Files tab draws failures, keeps markup as text, and offers the report"
     assert.equal(await digits(page, "#failures"), CLASHING);
     assert.equal(await page.locator("#failures .wrong").count(), 2);
 
-    const [download] = await Promise.all([page.waitForEvent("download"), page.click("#download")]);
-    const lines = (await readFile(await download.path(), "utf8")).trim().split("\n");
+    await upload(page, "grids.txt", [PUZZLE, CLASHING, PUZZLE.slice(1), SOLUTION].join("\n"));
+    await shows(page, "#file-facts", /^grids\.txt/);
+    const lines = (await download(page, "#download")).trim().split("\n");
     const kinds = lines.map((line) => JSON.parse(line)).map(({ status, type }) => status ?? type);
     assert.deepEqual(kinds, ["conflict", "malformed", "summary"]);
 
@@ -102,7 +103,7 @@ test("the columns used are shown, and others can be chosen", () =>
     await shows(page, "#file-notes", "“Solution column”");
     assert.doesNotMatch(await page.textContent("#run"), /`|--|-:/);
     const column = page.locator("#files").getByLabel("Solution column");
-    await column.fill("c");
+    await column.pressSequentially("c");
     await column.press("Enter");
     await shows(page, "#files-status", "1 of 1 record failed");
   }));
@@ -132,7 +133,7 @@ test("a dropped folder is called a folder", () =>
     assert.match(await page.textContent("#files-status"), /That is a folder/);
   }));
 
-test("a file that is gone or changed on disk is not blamed on the service", async (t) => {
+test("a file that has changed on disk must be chosen again", async (t) => {
   const folder = await mkdtemp(join(tmpdir(), "ninefold-"));
   t.after(() => rm(folder, { recursive: true }));
   const path = join(folder, "grids.txt");
@@ -140,12 +141,8 @@ test("a file that is gone or changed on disk is not blamed on the service", asyn
   await visit({ tab: "files" }, async (page) => {
     await page.setInputFiles("#file", path);
     await shows(page, "#files-status", "Every record passed");
-    // Firefox reads a changed file as it now is, and fails only on one that is gone.
-    if (IS_FIREFOX) await rm(path);
-    else {
-      await writeFile(path, `${PUZZLE}\n${CLASHING}\n`);
-      await utimes(path, 0, 1);
-    }
+    await writeFile(path, `${PUZZLE}\n${CLASHING}\n`);
+    await utimes(path, 0, 1);
     await page.selectOption("#expect", "solved");
     await shows(page, "#files-status", "changed or moved");
     assert(await page.isHidden("#download"));

@@ -3,10 +3,12 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { after, before } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { chromium, firefox } from "playwright-core";
 
@@ -24,6 +26,9 @@ const QUIET = [
 
 export const IS_FIREFOX = process.env.NINEFOLD_BROWSER === "firefox";
 
+const DOWNLOADS = mkdtempSync(join(tmpdir(), "ninefold-downloads-"));
+process.on("exit", () => rmSync(DOWNLOADS, { recursive: true, force: true }));
+
 function findProgram(...names) {
   const found = process.env.PATH.split(delimiter)
     .flatMap((folder) => names.map((name) => join(folder, name)))
@@ -36,7 +41,7 @@ function launch() {
   if (IS_FIREFOX) {
     // This channel drives an unpatched Firefox. Playwright 1.66 needs a newer one than 153.
     const executablePath = findProgram("firefox", "firefox-esr");
-    return firefox.launch({ channel: "moz-firefox", executablePath });
+    return firefox.launch({ channel: "moz-firefox", executablePath, downloadsPath: DOWNLOADS });
   }
   const executablePath = findProgram("chromium", "chromium-browser");
   return chromium.launch({ executablePath, args: QUIET });
@@ -120,4 +125,21 @@ export function useSite() {
   before(async () => (site = await start()));
   after(() => site?.stop());
   return (options, use) => site.visit(options, use);
+}
+
+/** Clicks a link, and returns the text of the file that the browser saves. */
+export async function download(page, link) {
+  if (!IS_FIREFOX) {
+    const [saved] = await Promise.all([page.waitForEvent("download"), page.click(link)]);
+    return readFileSync(await saved.path(), "utf8");
+  }
+  // Firefox saves a blob without telling Playwright. The file is empty until it is whole.
+  const path = join(DOWNLOADS, await page.getAttribute(link, "download"));
+  await page.click(link);
+  for (let tries = 0; tries < 300; tries++) {
+    const text = existsSync(path) && readFileSync(path, "utf8");
+    if (text) return text;
+    await sleep(100);
+  }
+  throw new Error(`${path} was not saved`);
 }

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import axe from "axe-core";
 import { IS_FIREFOX, PAGE_FOLDER, useSite } from "./harness.js";
-import { CLASHING, HEXADECIMAL, SOLUTION, resumed, shows, upload } from "./tools.js";
+import { CLASHING, HEXADECIMAL, SOLUTION, overhang, resumed, shows, upload } from "./tools.js";
 
 const visit = useSite();
 
@@ -19,7 +19,7 @@ test("no tab scrolls sideways on a small phone", () =>
     for (const tab of ["play", "check", "files"]) {
       await page.click(`#tab-${tab}`);
       if (tab === "check") await shows(page, "#check-status", "Valid");
-      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320, tab);
+      assert.equal(await overhang(page), 0, tab);
     }
   }));
 

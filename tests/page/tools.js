@@ -80,3 +80,7 @@ export async function takeDown(page, route) {
 /** Waits until the page's own timers of this length have had their turn. */
 export const afterTimers = (page, milliseconds) =>
   page.evaluate((wait) => new Promise((resolve) => setTimeout(resolve, wait)), milliseconds);
+
+/** How many pixels the page can be scrolled sideways. */
+export const overhang = (page) =>
+  page.locator("html").evaluate((root) => root.scrollWidth - root.clientWidth);

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { useSite } from "./harness.js";
-import { checkCell, digits, places, shows } from "./tools.js";
+import { checkCell, digits, overhang, places, shows } from "./tools.js";
 
 const visit = useSite();
 
@@ -33,7 +33,7 @@ test("a variant is drawn and listed, and a classic grid clears both", () =>
     assert.deepEqual((await page.locator(".over text").allTextContents()).sort(), ["3", "5", "V"]);
     const clue = await page.locator(".over .outside").boundingBox();
     assert(clue.y + clue.height < (await page.locator("#check-board").boundingBox()).y);
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320);
+    assert.equal(await overhang(page), 0);
     await page.getByRole("button", { name: "Thermometer:" }).hover();
     assert.deepEqual(await places(page, ".lit"), [4, 5]);
 

@@ -4,7 +4,7 @@ import * as api from "./api.js";
 import { card } from "./cards.js";
 import { Message, find, make, onClick } from "./dom.js";
 import { Report } from "./report.js";
-import { Requests, Unavailable, isCalledOff } from "./requests.js";
+import { Requests, isCalledOff } from "./requests.js";
 import { FILE_CONTROLS, Settings } from "./settings.js";
 import { conclusion, facts, tiles } from "./summary.js";
 import { count } from "./words.js";
@@ -29,6 +29,8 @@ const running = new Requests((why, isDown) => isDown && status.say(why, "wait"))
 
 /** @type {File | undefined} */
 let chosen;
+/** @type {WeakSet<File>} */
+const sent = new WeakSet();
 
 export function openFiles() {
   const panel = find("files", HTMLElement);
@@ -128,35 +130,41 @@ async function send(file, signal) {
   const options = settings.checked();
   if (job.value === "audit") options.difficulty = "true";
   else options.expect = expect.value;
+  // The file may have been chosen long ago, and to `fetch` a changed one looks like a lost service.
+  if (sent.has(file)) await requireUnchanged(file, signal);
+  sent.add(file);
   const report = new Report();
-  try {
-    for await (const lines of api.batch(job.value, file, options, signal)) {
-      try {
-        for (const line of lines) report.add(line);
-      } finally {
-        // The records before an error are shown too.
-        advance(file, report);
-      }
+  for await (const lines of api.batch(job.value, file, options, signal)) {
+    try {
+      for (const line of lines) report.add(line);
+    } finally {
+      // The records before an error are shown too.
+      advance(file, report);
     }
-  } catch (error) {
-    // To `fetch`, a file that cannot be read looks like a service that is down.
-    if (error instanceof Unavailable) await requireReadable(file);
-    throw error;
   }
   return report;
 }
 
-/** @param {File} file */
-async function requireReadable(file) {
+/**
+ * Chromium refuses to read a file that has changed. Firefox reads it, but would send only as many
+ * bytes as it once had, so they are counted.
+ * @param {File} file
+ * @param {AbortSignal} signal
+ */
+async function requireUnchanged(file, signal) {
+  const changed = "The file was changed or moved after you chose it. Choose it again.";
+  let size = 0;
+  const counter = new WritableStream({
+    write(bytes) {
+      size += bytes.length;
+    },
+  });
   try {
-    const reader = file.stream().getReader();
-    await reader.read();
-    await reader.cancel();
+    await file.stream().pipeTo(counter, { signal });
   } catch (cause) {
-    throw new Error("The file was changed or moved after you chose it. Choose it again.", {
-      cause,
-    });
+    throw new Error(changed, { cause });
   }
+  if (size !== file.size) throw new Error(changed);
 }
 
 /**
