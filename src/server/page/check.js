@@ -9,7 +9,7 @@ import { isForField, onKey } from "./keys.js";
 import { dropRating, showRating } from "./rating.js";
 import { Requests, isCalledOff } from "./requests.js";
 import { Settings, TEXT_CONTROLS } from "./settings.js";
-import { Sheet, reading, withRealCause } from "./sheet.js";
+import { Sheet, reading } from "./sheet.js";
 import { toText } from "./symbols.js";
 import { cancelTimeline, showTimeline } from "./timeline.js";
 import { drawRules, drawVerdicts } from "./verdicts.js";
@@ -25,9 +25,7 @@ const frame = find("check-frame", HTMLElement);
 const pad = find("check-pad", HTMLElement);
 const copyButton = find("copy", HTMLButtonElement);
 const settings = new Settings("check-settings", TEXT_CONTROLS);
-const status = new Message("check-status", (message) =>
-  settings.explain(withRealCause(message, text.value)),
-);
+const status = new Message("check-status", (message) => settings.explain(message));
 const notes = new Message("check-notes");
 const board = new Board(find("check-board", HTMLElement), pad, write);
 const asking = new Requests((why) => {

@@ -20,18 +20,6 @@ export function reading(text, { offset, ...settings }) {
   return { grid: toRows(Array(side * side).fill(0)), box };
 }
 
-/**
- * The service takes fewer than half a grid's rows for as many grids, each far too short.
- * @param {string} message
- * @param {string} text
- */
-export function withRealCause(message, text) {
-  const [, found, expected] = /^(\d+) cells, expected (\d+)$/.exec(message)?.map(Number) ?? [];
-  const rows = text.split("\n").filter((line) => /[\d.]/.test(line)).length;
-  if (found ** 2 !== expected || rows < 2 || rows >= found) return message;
-  return `${rows} rows, expected ${found}; rows are missing`;
-}
-
 export class Sheet {
   #text;
   #settings;
