@@ -12,6 +12,7 @@ use crate::formats::write::{Encoded, Outgoing};
 use crate::formats::{Cursor, Format, OwnedPiece, Reader, Reads, Records, UNREAD_GRIDS};
 use crate::parallel::pipeline;
 use crate::random::Rng;
+use crate::simd::Level;
 use crate::symmetry::Transformation;
 
 #[derive(Clone, Copy)]
@@ -44,6 +45,7 @@ impl AugmentJob {
     /// `first_number` counts the output before theirs. A copy depends on the seed and on its number alone.
     pub fn make(
         self,
+        level: Level,
         records: &Records,
         chosen: &[usize],
         first_number: u64,
@@ -68,8 +70,9 @@ impl AugmentJob {
                 continue;
             }
             transformation.randomize(&mut Rng::numbered(self.seed, first_number + number));
-            transformation.apply(records.grids().get(origin), &mut puzzle);
-            let claim = records.claim(origin).inspect(|claim| transformation.apply(claim, &mut solution));
+            transformation.apply(level, records.grids().get(origin), &mut puzzle);
+            let claim =
+                records.claim(origin).inspect(|claim| transformation.apply(level, claim, &mut solution));
             out.push(0, &puzzle, claim.map(|_| solution.as_slice()));
         }
         Ok(origins)
@@ -91,8 +94,14 @@ impl AugmentJob {
             let piece = originals.piece.piece();
             let has_lines = piece.records.source.as_ref().is_some_and(|source| source.line_column.is_some());
             let keeps_rows = encoder.0.format.has_columns() || encoder.0.format == Format::Line && has_lines;
-            let origins =
-                self.make(piece.records, &originals.well_formed, originals.first_number, stretch, made);
+            let origins = self.make(
+                call.engine.level,
+                piece.records,
+                &originals.well_formed,
+                originals.first_number,
+                stretch,
+                made,
+            );
             let origins = origins.map_err(|error| piece.locate(error, 0))?;
             if keeps_rows {
                 made.take_rows_from(piece.records, &origins)

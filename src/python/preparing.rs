@@ -54,7 +54,8 @@ pub(super) fn augment(call: Call<'_>, job: AugmentJob, arrays: Arrays<'_>) -> Re
         let end = records.len() as u64 * job.factor();
         for start in (0..end).step_by(STRETCH as usize) {
             call.cancel.check()?;
-            job.make(records, &all, before * job.factor(), start..end.min(start + STRETCH), &mut made)?;
+            let stretch = start..end.min(start + STRETCH);
+            job.make(call.engine.level, records, &all, before * job.factor(), stretch, &mut made)?;
             loaded.add_grids(&made);
         }
         before += records.len() as u64;

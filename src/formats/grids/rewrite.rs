@@ -45,8 +45,20 @@ impl<'a> Rewriter<'a> {
     fn text_rows(&self) -> Result<TextRows> {
         let mut rows = TextRows::new(self.source.rows.names());
         let mut buffer = String::new();
+        let has_whole_grids = self.source.line_column.is_none()
+            && self.source.puzzle_columns.len() == 1
+            && self.source.solution_columns.len() <= 1;
         for (index, &origin) in self.origins.iter().enumerate() {
-            for (column, value) in self.source.row(origin).values() {
+            let row = self.source.row(origin);
+            for position in 0..row.len() {
+                if has_whole_grids
+                    && let Some(old) = row.quick_text(position)
+                    && let Some(new) = self.text(index, position, old, &mut buffer)
+                {
+                    rows.push(position, Value::text(new));
+                    continue;
+                }
+                let (column, value) = row.value_at(position);
                 if Some(column) == self.source.line_column {
                     if let Some(line) = self.line(index, &value.to_text())? {
                         rows.push(column, Value::text(&line));
@@ -93,6 +105,14 @@ impl<'a> Rewriter<'a> {
             return None;
         };
         (old != new).then_some((old, new))
+    }
+
+    /// A quicker [`value`](Self::value) for a field of text, where each grid is one field. After `None`, ask that.
+    #[inline]
+    fn text<'v>(&self, index: usize, column: usize, old: &'v str, buffer: &'v mut String) -> Option<&'v str> {
+        let Some((old_grid, new_grid)) = self.grids(index, column) else { return Some(old) };
+        buffer.clear();
+        respell(old, old_grid, new_grid, &self.source.alphabet, buffer).then_some(buffer.as_str())
     }
 
     fn value<'v>(

@@ -88,6 +88,15 @@ impl<'a> Row<'a> {
         }
     }
 
+    /// A quicker [`get`](Self::get) for most fields of text. After `None`, ask that.
+    #[inline]
+    pub fn quick_text(self, column: usize) -> Option<&'a str> {
+        match self {
+            Self::Text(rows, index) => rows.text_in_place(index, column),
+            Self::Arrow(..) => None,
+        }
+    }
+
     /// How many values it has.
     pub fn len(self) -> usize {
         match self {
@@ -98,10 +107,15 @@ impl<'a> Row<'a> {
 
     /// Its values in their own order, each with its column.
     pub fn values(self) -> impl Iterator<Item = (usize, Value<'a>)> {
-        (0..self.len()).map(move |position| match self {
+        (0..self.len()).map(move |position| self.value_at(position))
+    }
+
+    /// One of [`values`](Self::values).
+    pub fn value_at(self, position: usize) -> (usize, Value<'a>) {
+        match self {
             Self::Text(rows, index) => rows.field(index, position),
             Self::Arrow(batch, index) => (position, Value::of_array(batch.column(position), index)),
-        })
+        }
     }
 
     pub fn name(self, column: usize) -> &'a str {

@@ -145,6 +145,14 @@ impl TextRows {
         Some(self.value(field))
     }
 
+    /// A field that is text and stands in its column's own place, as nearly all in CSV do.
+    #[inline]
+    pub(super) fn text_in_place(&self, row: usize, column: usize) -> Option<&str> {
+        let field = self.fields_of(row).get(column).filter(|field| field.column == column)?;
+        let Content::Text(bytes) = &field.content else { return None };
+        self.text.get(bytes.clone())
+    }
+
     pub(super) fn field_count(&self, row: usize) -> usize {
         self.fields_of(row).len()
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io::Write;
 use std::sync::Arc;
 
-use super::outgoing::{Column, Item};
+use super::outgoing::{Column, Content, Item};
 use super::{Encoded, Out, Outgoing, WriteOptions, Writer, late_column};
 use crate::error::Result;
 use crate::formats::Format;
@@ -18,16 +18,15 @@ fn delimiter(options: WriteOptions) -> u8 {
 pub(super) fn encode(outgoing: &Outgoing<'_>, columns: &[Column], options: WriteOptions, out: &mut Vec<u8>) {
     let delimiter = delimiter(options);
     for &index in &outgoing.indices {
+        let row = outgoing.row(index);
         for column in columns {
-            match outgoing.item(column.content, index) {
-                Item::Grid(cells) => push_line(out, cells),
-                Item::Value(value, is_grid) => {
-                    let text = value.to_text();
-                    let is_guarded =
-                        !is_grid && !options.keep_formulas && is_formula(&text) && is_text(&value);
-                    push_field(out, &text, is_guarded);
-                }
-                Item::Missing => {}
+            let text = match (row, column.content) {
+                (Some(row), Content::Input(column)) => row.quick_text(column),
+                _ => None,
+            };
+            match text {
+                Some(text) if !is_formula(text) => push_field(out, text, false),
+                _ => push_item(out, outgoing.item(column.content, index), options),
             }
             out.push(delimiter);
         }
@@ -37,6 +36,18 @@ pub(super) fn encode(outgoing: &Outgoing<'_>, columns: &[Column], options: Write
             out.extend_from_slice(b"\"\"");
         }
         out.push(b'\n');
+    }
+}
+
+fn push_item(out: &mut Vec<u8>, item: Item<'_>, options: WriteOptions) {
+    match item {
+        Item::Grid(cells) => push_line(out, cells),
+        Item::Value(value, is_grid) => {
+            let text = value.to_text();
+            let is_guarded = !is_grid && !options.keep_formulas && is_formula(&text) && is_text(&value);
+            push_field(out, &text, is_guarded);
+        }
+        Item::Missing => {}
     }
 }
 
@@ -57,13 +68,27 @@ fn is_formula(text: &str) -> bool {
 }
 
 /// Semicolons and tabs are quoted too, since a spreadsheet may split at them.
+fn is_special(byte: u8) -> bool {
+    matches!(byte, b',' | b'"' | b'\n' | b'\r' | b';' | b'\t')
+}
+
+#[inline]
+fn needs_quotes(text: &[u8]) -> bool {
+    // This test of whole blocks vectorizes, and clears every grid. The last block overlaps the one before.
+    let is_doubtful =
+        |block: &[u8; 16]| block.iter().fold(false, |found, &byte| found | (byte <= b',') | (byte == b';'));
+    if let Some(last) = text.last_chunk()
+        && !is_doubtful(last)
+        && !text.as_chunks().0.iter().any(is_doubtful)
+    {
+        return false;
+    }
+    text.iter().copied().any(is_special)
+}
+
 #[inline]
 fn push_field(out: &mut Vec<u8>, text: &str, with_apostrophe: bool) {
-    let is_special = |byte: u8| matches!(byte, b',' | b'"' | b'\n' | b'\r' | b';' | b'\t');
-    // The first test vectorizes, and clears every grid.
-    let may_be_quoted =
-        text.bytes().fold(0, |found, byte| found | u8::from(byte <= b',') | u8::from(byte == b';')) != 0;
-    let is_quoted = may_be_quoted && text.bytes().any(is_special);
+    let is_quoted = needs_quotes(text.as_bytes());
     out.extend(is_quoted.then_some(b'"'));
     out.extend(with_apostrophe.then_some(b'\''));
     if is_quoted {
@@ -155,5 +180,23 @@ impl Writer for CsvWriter<'_> {
     fn finish(mut self: Box<Self>) -> Result<()> {
         self.write_header_and_waiting()?;
         self.out.finish()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_special_byte_needs_quotes_at_every_place() {
+        for length in 1..50 {
+            for place in 0..length {
+                for byte in 0..=u8::MAX {
+                    let mut text = vec![b'5'; length];
+                    text[place] = byte;
+                    assert_eq!(needs_quotes(&text), is_special(byte), "{text:?}");
+                }
+            }
+        }
     }
 }
