@@ -66,7 +66,7 @@ impl FromStr for RuleList {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let names = text.split(',').map(str::trim).filter(|name| !name.is_empty());
+        let names = text.split(',').map(str::trim_ascii).filter(|name| !name.is_empty());
         names.map(str::parse).collect::<Result<_>>().map(Self)
     }
 }
@@ -88,9 +88,18 @@ impl<'a> Deserialize<'a> for RuleList {
     }
 }
 
+/// The schema of the names of rules with commas between them.
+pub(crate) fn rules_text_schema() -> Object {
+    let names: Vec<String> = Rule::ALL.iter().map(ToString::to_string).collect();
+    let space = r"[ \t\n\f\r]*";
+    let item = format!("{space}(({}){space})?", names.join("|"));
+    ObjectBuilder::new().schema_type(Type::String).pattern(Some(format!("^{item}(,{item})*$"))).build()
+}
+
 pub(super) fn rules_schema() -> Schema {
     let list = ArrayBuilder::new().items(names_in_query(Rule::ALL));
-    let text = ObjectBuilder::new().schema_type(SchemaType::from_iter([Type::String, Type::Null]));
+    let mut text = rules_text_schema();
+    text.schema_type = SchemaType::from_iter([Type::String, Type::Null]);
     let about = "Rules beyond the classic ones: a list of names, or a text with commas between them.";
     Schema::OneOf(OneOfBuilder::new().item(list).item(text).description(Some(about)).build())
 }

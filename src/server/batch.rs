@@ -31,7 +31,8 @@ use crate::jobs::{GO_ON, Summary};
 use crate::parallel::Strategy;
 
 /// An upload from a form. It may have several files.
-#[derive(utoipa::ToSchema)]
+#[derive(serde::Deserialize, utoipa::ToSchema)]
+#[serde(deny_unknown_fields)]
 #[expect(dead_code, reason = "it is only described")]
 struct Form {
     #[schema(format = Binary)]

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa::openapi::schema::{Object, ObjectBuilder, OneOfBuilder, Schema, Type};
 
-use crate::api::{Named, RuleList, boxes, names_in_query};
+use crate::api::{Named, RuleList, boxes, names_in_query, rules_text_schema};
 use crate::check::Expect;
 use crate::error::Result;
 use crate::formats::{Format, ReadOptions, Size};
@@ -77,7 +77,7 @@ macro_rules! batch_query {
             encoding: Option<String>,
             /// Rules beyond the classic ones, with commas between their names.
             #[serde(default)]
-            #[param(value_type = Option<String>)]
+            #[param(schema_with = rules_text_schema, required = false)]
             rules: RuleList,
             #[serde(default)]
             #[param(value_type = Option<bool>)]
