@@ -51,6 +51,21 @@ fn the_reply_is_graded_and_never_the_truth_beside_it() {
 }
 
 #[test]
+fn the_only_choice_of_an_api_reply_is_graded() {
+    let (puzzle, solution) = SMALL[0];
+    let log = |replies: &[&str]| {
+        let choice = |reply| json!({"index": 0, "message": {"role": "assistant", "content": reply}});
+        let choices: Vec<_> = replies.iter().map(choice).collect();
+        jsonl([json!({"puzzle": puzzle, "answer": solution, "response": {"choices": choices}})])
+    };
+    let statuses = |replies: &[&str]| Folder::new().pipe("score - --json --all", log(replies)).statuses();
+    let right = format!("It is {solution}.");
+    assert_eq!(statuses(&[&right]), ["valid"]);
+    assert_eq!(statuses(&["It is 1111111111111111."]), ["conflict"]);
+    assert_eq!(statuses(&["It is 1111111111111111.", &right]), ["malformed"]);
+}
+
+#[test]
 fn answers_pair_by_id_and_give_pass_at_k() {
     let folder = Folder::new();
     folder.write(

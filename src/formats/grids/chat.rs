@@ -23,7 +23,7 @@ enum Speaker {
 
 impl Chat {
     /// `None` unless the value is a list of objects with a `role` and a `content`, or ShareGPT's `from` and
-    /// `value`.
+    /// `value`, or is OpenAI's `choices` with one `message`.
     pub fn of(value: &Value<'_>) -> Option<Self> {
         let opens_objects =
             |text: &str| text.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{'));
@@ -39,6 +39,12 @@ impl Chat {
             _ => return None,
         };
         let Datum::List(items) = list else { return None };
+        // Several choices are no chat: taking the last would leave the others ungraded.
+        if let [choice] = &items[..]
+            && let Some(message) = member(choice, &["message"]).and_then(Message::of)
+        {
+            return Some(Self { messages: vec![message] });
+        }
         let messages = items.iter().map(Message::of).collect::<Option<Vec<_>>>()?;
         (!messages.is_empty()).then_some(Self { messages })
     }
