@@ -7,7 +7,7 @@ use super::fields::{Named, seed_schema};
 use super::puzzle::VariantJson;
 use crate::check::{Status, Verdict};
 use crate::engine::Solved;
-use crate::formats::{DRAWINGS_NOTE, Entry};
+use crate::formats::Entry;
 use crate::jobs::CheckedRecord;
 use crate::jobs::json::{RecordJson, rows};
 use crate::model::{Grid, Shape};
@@ -55,7 +55,6 @@ impl<'a> CheckReply<'a> {
         if with_units {
             record = record.with_units(entry.puzzle.view().rules, grid, verdict);
         }
-        let notes = Vec::from_iter(entry.has_drawings().then_some(DRAWINGS_NOTE));
         Self {
             record,
             grid: rows(shape, grid),
@@ -63,7 +62,7 @@ impl<'a> CheckReply<'a> {
             puzzle: entry.solution.as_ref().map(|_| rows(shape, entry.puzzle.cells())),
             symbols: entry.symbols.as_deref(),
             variant: VariantJson::of(&entry.puzzle),
-            notes,
+            notes: entry.notes().to_vec(),
         }
     }
 
@@ -104,11 +103,7 @@ pub(crate) struct SolveReply {
 impl SolveReply {
     pub(super) fn of(solved: &Solved, entry: &Entry) -> Self {
         let solution = solved.solution().map(|grid| owned_rows(grid.shape(), grid.cells()));
-        Self {
-            status: Named(solved.status()),
-            solution,
-            notes: Vec::from_iter(entry.has_drawings().then_some(DRAWINGS_NOTE)),
-        }
+        Self { status: Named(solved.status()), solution, notes: entry.notes().to_vec() }
     }
 }
 

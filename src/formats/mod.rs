@@ -22,7 +22,7 @@ mod tests;
 pub(crate) mod write;
 
 pub(crate) use format::{Compression, Format};
-pub(crate) use grids::variants::{DRAWINGS_NOTE, is_in as holds_variant, read as read_variant};
+pub(crate) use grids::variants::{is_in as holds_variant, read as read_variant};
 pub(crate) use grids::{EMPTY_ANSWER, Entry, Layout, Records, Scratch, UNREAD_GRIDS};
 pub(crate) use limits::RECORD_LIMIT;
 pub(crate) use options::{Keep, ReadOptions, Size};

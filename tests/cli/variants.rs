@@ -68,6 +68,9 @@ fn a_stored_solution_is_a_claim_and_never_the_puzzle() {
     let mut drawn = right;
     drawn["line"] = json!([{"lines": [["R1C1", "R2C2"]]}]);
     assert!(folder.pipe("check", drawn.to_string()).err.contains("drawings"));
+    assert!(!folder.pipe("check", drawn.to_string()).err.contains("not marked as given"));
+    drawn["grid"][3][3] = json!({"value": 2});
+    assert!(folder.pipe("check", drawn.to_string()).err.contains("not marked as given"));
 }
 
 #[test]

@@ -3,7 +3,6 @@
 use std::ops::Index;
 
 use super::chunks::SpanProgress;
-use super::variants::DRAWINGS_NOTE;
 use super::{Entry, Records, SourceRows};
 use crate::error::Error;
 use crate::model::{Rules, Shape};
@@ -108,8 +107,8 @@ impl Decoded {
 
     /// Adds a record that may have pencil marks, or rules of its own. `solution` stands in place of the entry's.
     pub fn push_entry(&mut self, line: u64, entry: &Entry, solution: Option<&[u8]>) {
-        if entry.has_drawings() {
-            self.note(line, DRAWINGS_NOTE);
+        for &note in entry.notes() {
+            self.note(line, note);
         }
         let puzzle = entry.puzzle.view();
         let fits = |run: &Records| {

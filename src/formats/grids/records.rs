@@ -25,8 +25,9 @@ impl Entry {
         Self { puzzle, solution, spelling: None, symbols: None }
     }
 
-    pub fn has_drawings(&self) -> bool {
-        self.spelling.as_ref().is_some_and(|spelling| spelling.has_drawings)
+    /// What its text holds that was not read.
+    pub fn notes(&self) -> &[&'static str] {
+        self.spelling.as_ref().map_or(&[], |spelling| &spelling.notes)
     }
 
     #[cfg(feature = "python")]

@@ -122,7 +122,10 @@ impl TextReader {
 fn read_as_file(text: &str, options: &ReadOptions) -> Result<Entry> {
     let input = Input::Text { name: "the text".to_owned(), text: text.to_owned() };
     // There is only one text, so a message need not begin with its name.
-    let without_name = |message: &str| message.strip_prefix("the text: ").unwrap_or(message).to_owned();
+    let without_name = |message: &str| match message.strip_prefix("the text:") {
+        Some(rest) => rest.strip_prefix(' ').map_or_else(|| format!("line {rest}"), str::to_owned),
+        None => message.to_owned(),
+    };
     only_record(input, options).map_err(|error| error.reworded(without_name))
 }
 

@@ -14,6 +14,8 @@ pub(super) struct Draft {
     pub rising_diagonal: bool,
     pub solution: Option<Vec<u8>>,
     pub has_drawings: bool,
+    /// A player has entered digits, which are no part of the puzzle.
+    pub has_entries: bool,
 }
 
 impl Draft {
@@ -26,6 +28,7 @@ impl Draft {
             rising_diagonal: false,
             solution: None,
             has_drawings: false,
+            has_entries: false,
         }
     }
 
@@ -87,8 +90,14 @@ impl Draft {
             }
         }
         let rules = self.rules.build().map_err(|error| error.to_string())?;
-        let spelling =
-            Spelling { text, has_drawings: self.has_drawings, has_solution: self.solution.is_some() };
+        let mut notes = Vec::new();
+        if self.has_drawings {
+            notes.push("the puzzle has drawings that may stand for further rules, which were not checked");
+        }
+        if self.has_entries {
+            notes.push("the puzzle has digits that are not marked as given, which were not checked");
+        }
+        let spelling = Spelling { text, notes, has_solution: self.solution.is_some() };
         Ok(Entry {
             puzzle: Grid::of_candidates(&rules, self.masks),
             solution: self.solution.map(|cells| Grid::trusted(shape, &cells)),

@@ -193,6 +193,8 @@ impl Puzzle {
             if cell.given == Some(true) {
                 let digit = number(cell.value.as_ref().unwrap_or(&Value::Null))?.filter(|&digit| digit != 0);
                 digit.map_or(Ok(()), |digit| self.draft.allow(position, &[digit]))?;
+            } else if let Some(value) = &cell.value {
+                self.draft.has_entries |= !matches!(number(value), Ok(None | Some(0)));
             }
             if let Some(digits) = cell.given_pencil_marks.as_ref().filter(|digits| !digits.is_empty()) {
                 self.draft.allow(position, digits)?;

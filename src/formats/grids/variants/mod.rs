@@ -22,13 +22,10 @@ use super::{Entry, OrFault};
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Spelling {
     pub text: String,
-    /// It has drawings that may stand for further rules.
-    pub has_drawings: bool,
+    /// What it holds that was not read.
+    pub notes: Vec<&'static str>,
     pub has_solution: bool,
 }
-
-pub(crate) const DRAWINGS_NOTE: &str =
-    "the puzzle has drawings that may stand for further rules, which were not checked";
 
 struct Notation {
     start: fn(&str) -> Option<usize>,
