@@ -124,6 +124,11 @@ test("four rows of nine are told that rows are missing", () =>
     await page.fill("#grid-text", PUZZLE.match(/.{9}/g).slice(0, 4).join("\n"));
     await page.locator("#check-status[data-tone=bad]").waitFor();
     assert.match(await page.textContent("#check-status"), /^4 rows, expected 9/);
+    await page.fill(
+      "#grid-text",
+      "a = [[1,0,0,4],[0,4,0,0],[2,0,4,0],[0,3,0,1]]\nb = [[1,0,0,4],\n[0,4",
+    );
+    await shows(page, "#check-status", /^line \d: /);
   }));
 
 test("Solve on a conflict keeps the reason", () =>
@@ -158,4 +163,56 @@ test("the timeline has a lane for each worker, and is left out where there are n
     await page.fill("#grid-text", ".Shape~4x4\n.Cage~3~R1C1~R1C2");
     await page.locator("#timeline li", { hasText: "Row 9" }).waitFor({ state: "detached" });
     await shows(page, "#timeline", "Row 4");
+  }));
+
+test("typing keeps a text that holds more than its grid", () =>
+  visit({ tab: "check" }, async (page) => {
+    for (const text of [
+      `id,puzzle,source\n17,${PUZZLE},my book`,
+      `{"id":7,"puzzle":"${PUZZLE}"}`,
+      `# Monday\n${PUZZLE}`,
+    ]) {
+      await page.fill("#grid-text", text);
+      await shows(page, "#check-status", "51 blanks");
+      await checkCell(page, 2).press("4");
+      await shows(page, "#check-status", "50 blanks");
+      assert.equal(await page.inputValue("#grid-text"), text);
+    }
+  }));
+
+test("Undo brings back a typed grid, and digits typed beside a text", () =>
+  visit({ tab: "check" }, async (page) => {
+    await shows(page, "#check-status", "51 blanks");
+    assert(await page.isDisabled("#check-undo"));
+    await checkCell(page, 2).press("4");
+    await page.click("#clear");
+    await shows(page, "#check-status", "81 blanks");
+    await page.click("#check-undo");
+    await shows(page, "#check-status", "50 blanks");
+
+    await page.fill("#grid-text", `# Monday\n${PUZZLE}`);
+    await shows(page, "#check-status", "51 blanks");
+    await checkCell(page, 2).press("4");
+    await checkCell(page, 3).press("6");
+    await page.click("#example");
+    await shows(page, "#check-status", "51 blanks");
+    for (const blanks of ["49 blanks", "50 blanks"]) {
+      await page.keyboard.press("Control+z");
+      await shows(page, "#check-status", blanks);
+    }
+  }));
+
+test("an empty grid takes the chosen symbols, and an error names the settings in use", () =>
+  visit({ tab: "check" }, async (page) => {
+    await page.click("#clear");
+    await page.click("#check-settings summary");
+    await page.locator("#check").getByLabel("Symbols").fill("0123456789ABCDEF");
+    await shows(page, "#check-status", "256 blanks");
+    await checkCell(page, 0).press("f");
+    await checkCell(page, 1).press("0");
+    await page.reload();
+    await shows(page, "#check-status", "254 blanks");
+    assert.match(await digits(page, "#check-board"), /^F0\./);
+    await page.fill("#grid-text", PUZZLE);
+    await shows(page, "#check-status[data-tone=bad]", "“Symbols”");
   }));

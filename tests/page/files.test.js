@@ -161,3 +161,11 @@ test("an audit tells exact copies from symmetric ones", () =>
     await shows(page, "#counts", "Symmetric copies1");
     await shows(page, "#file-facts", "Clues: 30");
   }));
+
+test("partial results keep the file's symbols", () =>
+  visit({ tab: "files" }, async (page) => {
+    const line = `1${HEXADECIMAL.replaceAll("\n", "").slice(1, -1)}0\n`;
+    await upload(page, "cut.gz", gzipSync(line.repeat(20_000)).subarray(0, -200));
+    await shows(page, "#partial", "Partial results");
+    assert.match(await page.locator("#failures li").first().textContent(), /Repeated: 1 in row 1/);
+  }));

@@ -118,3 +118,12 @@ test("a typed grid survives a reload, and so do digits typed beside a variant", 
     await shows(page, "#violations", "10");
     assert.match(await digits(page, "#check-board"), /^36\./);
   }));
+
+test("a text that is too long to store does not leave an older one in its place", () =>
+  visit({ tab: "check" }, async (page) => {
+    await page.fill("#grid-text", SOLUTION);
+    await page.fill("#grid-text", `# ${"word ".repeat(41_000)}\n${PUZZLE}`);
+    await shows(page, "#notice", "too long to store");
+    await page.reload();
+    await shows(page, "#check-status", "81 blanks");
+  }));

@@ -103,3 +103,12 @@ test("Solve says that it has replaced digits typed beside a variant", () =>
     await shows(page, "#check-status", "Solve uses the clues alone, and replaced 1 lit digit");
     assert.deepEqual(await places(page, ".lit"), [1]);
   }));
+
+test("a pass with rules that went unchecked is not green", () =>
+  visit({ tab: "check" }, async (page) => {
+    const grid = Array(4).fill(Array(4).fill({}));
+    const line = [{ lines: [["R1C1", "R1C2"]], outlineC: "#00FF00" }];
+    await page.fill("#grid-text", JSON.stringify({ size: 4, grid, line }));
+    await shows(page, "#check-notes", "drawings");
+    await shows(page, "#check-status[data-tone=warn]", "not everything was checked");
+  }));

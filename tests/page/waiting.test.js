@@ -89,3 +89,24 @@ test("a file is sent again when the service is back", () =>
     await shows(page, "#files-status", "passed");
     assert(await page.isVisible("#download"));
   }));
+
+test("steady typing does not keep an old verdict on show while the service is slow", () =>
+  visit({ tab: "check" }, async (page) => {
+    await shows(page, "#check-status", "51 blanks");
+    await holdBack(page, "/v1/check");
+    for (let keys = 0; keys < 10; keys++) {
+      await page.keyboard.press("5");
+      await afterTimers(page, 100);
+    }
+    assert.match(await page.textContent("#check-status"), /^Waiting/);
+  }));
+
+test("a cancelled file can be run again", () =>
+  visit({ tab: "files" }, async (page) => {
+    const release = await holdBack(page, "/v1/batch/check?*");
+    await upload(page, "one.txt", SOLUTION);
+    await page.click("#cancel");
+    release();
+    await page.click("#again");
+    await shows(page, "#files-status", "passed");
+  }));

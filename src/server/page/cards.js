@@ -6,19 +6,6 @@ import { LARGEST_DRAWN, blamed, shapeOf } from "./grid.js";
 import { capital, reason } from "./words.js";
 
 /** @typedef {import("./report.js").Finding} Finding */
-/** @typedef {import("./report.js").Reading} Reading */
-
-/**
- * The symbols of a record's file. The summary names only the first file of each kind.
- * @param {Finding} finding
- * @param {Reading[]} readings
- */
-function symbolsOf({ file, grid }, readings) {
-  const own = readings.filter((reading) => reading.file === file);
-  const likely = own.length > 0 ? own : readings.filter(({ size }) => size === grid?.length);
-  const choices = new Set(likely.map(({ symbols }) => symbols ?? undefined));
-  return choices.size === 1 ? [...choices][0] : undefined;
-}
 
 /**
  * What an audit found beyond the verdict, as a word and a sentence.
@@ -35,12 +22,10 @@ function repeatOf({ file, duplicate_of, equivalent_of }) {
 
 /**
  * @param {Finding} finding
- * @param {Reading[]} readings empty until the summary has come
  * @param {(message: string) => string} explain
  */
-export function card(finding, readings, explain) {
-  const { file, record, line, status, part, grid, box } = finding;
-  const symbols = symbolsOf(finding, readings);
+export function card(finding, explain) {
+  const { file, record, line, status, part, grid, box, symbols } = finding;
   const repeat = repeatOf(finding);
   const failed = status !== "valid";
   const item = make("li", "card stack");

@@ -3,7 +3,7 @@
 import * as api from "./api.js";
 import { Board } from "./board.js";
 import { Message, copyText, find, onClick } from "./dom.js";
-import { loadDraft, saveDraft } from "./draft.js";
+import { canUndo, loadDraft, saveDraft, undoDraft } from "./draft.js";
 import { blamed } from "./grid.js";
 import { isForField, onKey } from "./keys.js";
 import { dropRating, showRating } from "./rating.js";
@@ -15,6 +15,8 @@ import { cancelTimeline, showTimeline } from "./timeline.js";
 import { drawRules, drawVerdicts } from "./verdicts.js";
 import { count, reason, sentence } from "./words.js";
 
+/** @typedef {import("./draft.js").Draft} Draft */
+
 const EXAMPLE =
   "53..7....\n6..195...\n.98....6.\n8...6...3\n4..8.3..1\n7...2...6\n.6....28.\n...419..5\n....8..79";
 const TYPING_PAUSE_MS = 150;
@@ -25,7 +27,7 @@ const frame = find("check-frame", HTMLElement);
 const pad = find("check-pad", HTMLElement);
 const copyButton = find("copy", HTMLButtonElement);
 const settings = new Settings("check-settings", TEXT_CONTROLS);
-const status = new Message("check-status", (message) => settings.explain(message));
+const status = new Message("check-status", (message) => settings.explainError(message));
 const notes = new Message("check-notes");
 const board = new Board(find("check-board", HTMLElement), pad, write);
 const asking = new Requests((why) => {
@@ -50,17 +52,46 @@ export function openCheck() {
     event.preventDefault();
     load(pasted, settings.values);
   });
-  onKey(panel, (event) => board.press(event));
+  onKey(panel, press);
+  onClick("check-undo", undo);
   onClick("solve", solve);
   onClick("copy", copy);
   onClick("example", () => load(EXAMPLE, {}));
   onClick("clear", () => load("", {}));
 
-  const draft = loadDraft();
-  text.value = draft?.text ?? EXAMPLE;
-  settings.values = draft?.settings ?? {};
-  hold(undefined);
+  restore(loadDraft({ text: EXAMPLE, settings: {} }));
+}
+
+/** @param {KeyboardEvent} event */
+function press(event) {
+  const isUndo = (event.ctrlKey || event.metaKey) && event.key === "z";
+  if (!isUndo) return board.press(event);
+  event.preventDefault();
+  undo();
+}
+
+function undo() {
+  const draft = undoDraft();
+  if (draft) restore(draft);
+}
+
+/** @param {Draft} draft */
+function restore(draft) {
+  text.value = draft.text;
+  settings.values = draft.settings;
+  dropSheet();
+  showUndo();
   read(draft);
+}
+
+/** @param {Draft} draft */
+function save(draft) {
+  saveDraft(draft);
+  showUndo();
+}
+
+function showUndo() {
+  find("check-undo", HTMLElement).ariaDisabled = String(!canUndo());
 }
 
 /** @param {Sheet | undefined} next */
@@ -70,11 +101,17 @@ function hold(next) {
   frame.classList.toggle("stale", !next);
 }
 
-function edited() {
+/** The text has changed, so the last verdict is about another. */
+function dropSheet() {
   clearTimeout(pause);
   asking.cancel();
   hold(undefined);
-  saveDraft({ text: text.value, settings: settings.values });
+  status.say("Reading…", "wait");
+}
+
+function edited() {
+  dropSheet();
+  save({ text: text.value, settings: settings.values });
 }
 
 /**
@@ -90,7 +127,7 @@ function load(value, chosen) {
 
 /**
  * Has the service read the text, and shows its verdict.
- * @param {import("./draft.js").Draft} [draft]
+ * @param {Draft} [draft]
  */
 async function read(draft) {
   try {
@@ -102,7 +139,7 @@ async function read(draft) {
     drawRules(board, next);
     notes.say(next.notes.map((note) => sentence(settings.explain(note))).join(" "), "warn");
     if (next.clues && draft?.cells?.length === next.cells.length) {
-      next.cells = draft.cells;
+      next.takeDigits(draft.cells);
       check(next);
     } else show(next, verdict);
   } catch (error) {
@@ -120,8 +157,8 @@ function write(cell, digit) {
   const { box, symbols, cells, clues } = sheet;
   if (!clues) text.value = toText(cells, symbols);
   // With few clues left, the text alone no longer shows which symbols it is in.
-  const rest = clues ? { cells } : { written: { box, ...(symbols && { symbols }) } };
-  saveDraft({ text: text.value, settings: settings.values, ...rest });
+  const rest = clues ? { cells: [...cells] } : { written: { box, ...(symbols && { symbols }) } };
+  save({ text: text.value, settings: settings.values, ...rest });
   const wrong = new Set(board.view.wrong);
   wrong.delete(cell);
   drawBoard(sheet, { cells, wrong });
@@ -156,8 +193,20 @@ function show(sheet, verdict) {
   } else if (!isValid) {
     const place = isPair && verdict.status === "conflict" ? `The ${verdict.part} is wrong. ` : "";
     status.say(place + reason(verdict, symbols), "bad");
-  } else if (blanks > 0) status.say(`Valid so far: ${kept}, ${count(blanks, "blank")}.`, "good");
-  else status.say("Valid: a complete solution.", "good");
+  } else if (blanks > 0) pass(sheet, `Valid so far: ${kept}, ${count(blanks, "blank")}.`);
+  else if (sheet.showsStoredSolution) pass(sheet, "Valid: the solution stored with the puzzle.");
+  else pass(sheet, "Valid: a complete solution.");
+}
+
+/**
+ * A pass is green only if no note says that something went unchecked.
+ * @param {Sheet} sheet
+ * @param {string} words
+ * @param {boolean} [hasWarning]
+ */
+function pass(sheet, words, hasWarning = false) {
+  if (sheet.notes.length > 0) status.say(`${words} But not everything was checked.`, "warn");
+  else status.say(words, hasWarning ? "warn" : "good");
 }
 
 /**
@@ -240,7 +289,7 @@ async function solve() {
         `Solve uses the clues alone, and replaced ${count(replaced.length, "lit digit")}.`,
       );
     }
-    status.say(words.join(" "), hasSeveral || replaced.length > 0 ? "warn" : "good");
+    pass(asked, words.join(" "), hasSeveral || replaced.length > 0);
   } catch (error) {
     fail(error);
   }

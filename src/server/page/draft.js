@@ -13,14 +13,43 @@ import { Slot } from "./storage.js";
 
 /** A longer text would crowd the game out of the browser's storage. */
 const LONGEST_TEXT = 200_000;
+const LONGEST_HISTORY = 200;
 
 const saved = new Slot("check", isDraft, warn);
+/** @type {Draft[]} This window's drafts. The last is the one on show. */
+const history = [];
 
-export const loadDraft = () => saved.load();
+/** @param {Draft} otherwise the draft to begin with if none is stored */
+export function loadDraft(otherwise) {
+  const draft = saved.load() ?? otherwise;
+  history.push(draft);
+  return draft;
+}
 
 /** @param {Draft} draft */
 export function saveDraft(draft) {
-  if (draft.text.length <= LONGEST_TEXT) saved.save(draft);
+  history.push(draft);
+  if (history.length > LONGEST_HISTORY) history.shift();
+  store(draft);
+}
+
+export const canUndo = () => history.length > 1;
+
+/** Goes back to the draft before the last change, and returns it. */
+export function undoDraft() {
+  if (!canUndo()) return undefined;
+  history.pop();
+  const draft = history[history.length - 1];
+  store(draft);
+  return draft;
+}
+
+/** @param {Draft} draft */
+function store(draft) {
+  if (draft.text.length <= LONGEST_TEXT) return saved.save(draft);
+  // An older text must not come back in its place, with its own verdict.
+  saved.save({ text: "", settings: draft.settings });
+  warn("The text on the Check tab is too long to store, so a reload will lose it.");
 }
 
 /** @param {unknown} value */

@@ -15,6 +15,7 @@ const expect = find("expect", HTMLSelectElement);
 const progress = find("progress", HTMLProgressElement);
 const download = find("download", HTMLAnchorElement);
 const cancel = find("cancel", HTMLButtonElement);
+const again = find("again", HTMLButtonElement);
 const detail = find("file-detail", HTMLElement);
 const counts = find("counts", HTMLElement);
 const factList = find("file-facts", HTMLElement);
@@ -22,7 +23,7 @@ const noteList = find("file-notes", HTMLElement);
 const cards = find("failures", HTMLElement);
 const settings = new Settings("files-settings", FILE_CONTROLS);
 const explain = (/** @type {string} */ message) => settings.explain(message);
-const status = new Message("files-status", explain);
+const status = new Message("files-status", (message) => settings.explainError(message));
 const partial = new Message("partial");
 // A large file is slow in any case, and the progress bar shows that.
 const running = new Requests((why, isDown) => isDown && status.say(why, "wait"));
@@ -34,12 +35,15 @@ const sent = new WeakSet();
 
 export function openFiles() {
   const panel = find("files", HTMLElement);
-  panel.addEventListener("dragover", (event) => {
+  // A file that is dropped beside the panel would replace the page.
+  document.addEventListener("dragover", (event) => {
+    if (panel.hidden) return;
     event.preventDefault();
     panel.classList.add("dragging");
   });
-  panel.addEventListener("dragleave", () => panel.classList.remove("dragging"));
-  panel.addEventListener("drop", (event) => {
+  document.addEventListener("dragleave", () => panel.classList.remove("dragging"));
+  document.addEventListener("drop", (event) => {
+    if (panel.hidden) return;
     event.preventDefault();
     panel.classList.remove("dragging");
     if (event.dataTransfer) drop(event.dataTransfer);
@@ -59,7 +63,11 @@ export function openFiles() {
     running.cancel();
     status.say("Cancelled.");
     stopEarly();
+    again.focus();
+  });
+  onClick("again", () => {
     input.focus();
+    run(chosen);
   });
 }
 
@@ -84,6 +92,7 @@ function refuse(why) {
 /** @param {boolean} busy */
 function setBusy(busy) {
   progress.hidden = cancel.hidden = !busy;
+  again.hidden = true;
 }
 
 function clear() {
@@ -174,7 +183,7 @@ async function requireUnchanged(file, signal) {
 function advance(file, report) {
   sayWorking();
   const fresh = report.findings.slice(cards.childElementCount);
-  cards.append(...fresh.map((finding) => card(finding, [], explain)));
+  cards.append(...fresh.map((finding) => card(finding, explain)));
   if (!report.progress) return;
   const { records, bytes } = report.progress;
   detail.textContent = `${count(records, "record")} so far`;
@@ -185,6 +194,7 @@ function advance(file, report) {
 
 function stopEarly() {
   setBusy(false);
+  again.hidden = false;
   if (cards.childElementCount === 0) return;
   partial.say("Partial results: the file was not read to its end, so more may be wrong.", "warn");
 }
@@ -201,8 +211,6 @@ function finish(file, report) {
   counts.append(...tiles(summary));
   factList.append(...facts(summary).map((fact) => make("li", "", fact)));
   noteList.append(...(summary.notes ?? []).map((note) => make("li", "", explain(note))));
-  // Only the summary says which symbols the grids were written in.
-  cards.replaceChildren(...report.findings.map((it) => card(it, summary.read ?? [], explain)));
   status.say(...conclusion(summary, report));
 
   download.href = URL.createObjectURL(report.toBlob());

@@ -135,7 +135,9 @@ function travel(step) {
 function togglePencil() {
   pencil = !pencil;
   find("pencil", HTMLElement).ariaPressed = String(pencil);
-  if (!game?.won) tell({ text: `Digits are now ${pencil ? "pencil marks" : "answers"}.` });
+  // A hint, or the news that the service is late, matters more.
+  if (!game?.won && !lit && !judging.busy)
+    tell({ text: `Digits are now ${pencil ? "pencil marks" : "answers"}.` });
 }
 
 async function hint() {

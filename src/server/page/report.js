@@ -1,7 +1,7 @@
 // Gathers a batch reply, which may hold millions of lines, in modest memory.
 
 /** @typedef {{file: string, record: number}} Place */
-/** @typedef {import("./api.js").Verdict & Place & {line?: number, grid?: number[][], box?: string, duplicate_of?: Place, equivalent_of?: Place}} Finding */
+/** @typedef {import("./api.js").Verdict & Place & {line?: number, grid?: number[][], box?: string, symbols?: string, duplicate_of?: Place, equivalent_of?: Place}} Finding */
 /** @typedef {{file: string, files: number, format: string, size?: number, symbols?: string, puzzle_column?: string, solution_column?: string, skipped_lines?: number}} Reading */
 /** @typedef {{clean?: number, duplicates?: number, equivalents?: number, exact_only?: boolean, clues?: Record<string, number>, difficulty?: Record<string, number>}} Audit */
 /** @typedef {{records: number, valid: number, read?: Reading[], notes?: string[]} & Audit & Record<string, unknown>} Summary */

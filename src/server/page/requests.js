@@ -16,6 +16,8 @@ export function isCalledOff(error) {
 export class Requests {
   #controller = new AbortController();
   #onWait;
+  /** Runs from the oldest request without an answer, so that steady typing cannot hold it off. */
+  #slowTimer = 0;
   /** Whether a request is under way. */
   busy = false;
 
@@ -26,6 +28,11 @@ export class Requests {
 
   cancel() {
     this.#controller.abort();
+    this.#stopWaiting();
+  }
+
+  #stopWaiting() {
+    clearTimeout(this.#slowTimer);
     this.busy = false;
   }
 
@@ -36,12 +43,12 @@ export class Requests {
    * @returns {Promise<T>}
    */
   async run(ask) {
-    this.cancel();
+    this.#controller.abort();
     this.#controller = new AbortController();
     const { signal } = this.#controller;
-    const slow = setTimeout(() => {
-      if (!signal.aborted) this.#onWait("Waiting for the service…", false);
-    }, SLOW_MS);
+    if (!this.busy) {
+      this.#slowTimer = setTimeout(() => this.#onWait("Waiting for the service…", false), SLOW_MS);
+    }
     this.busy = true;
     try {
       for (let pause = FIRST_PAUSE_MS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
@@ -50,15 +57,14 @@ export class Requests {
         } catch (error) {
           signal.throwIfAborted();
           if (!(error instanceof Unavailable)) throw error;
-          clearTimeout(slow);
+          clearTimeout(this.#slowTimer);
           this.#onWait(`${error.message} Trying again…`, true);
         }
         await new Promise((resolve) => setTimeout(resolve, pause));
         signal.throwIfAborted();
       }
     } finally {
-      clearTimeout(slow);
-      if (!signal.aborted) this.busy = false;
+      if (!signal.aborted) this.#stopWaiting();
     }
   }
 }

@@ -31,6 +31,7 @@ export const FILE_CONTROLS = {
 const REQUEST_NAMES = { format: "from" };
 /** A message names a setting as `offset` or `offset=-1`, and a refused value's as "box: …". */
 const SETTING = /`([a-z_]+)(?:=([^`]*))?`/g;
+const FLAG = / --[a-z]/;
 const REFUSED_VALUE = /^(?:Failed to deserialize query string: )?(box|size): /;
 const SETTING_NAMES = [...Object.keys(FILE_CONTROLS), "format", "solutions", "recursive", "rules"];
 
@@ -89,7 +90,7 @@ export class Settings {
     if (values.offset && !/^-?\d{1,4}$/.test(values.offset)) {
       throw new Error("`offset` must be a whole number, such as 1 or -1");
     }
-    if (values.box) values.box = values.box.replace(/\s*[×X]\s*/, "x");
+    if (values.box) values.box = values.box.replace(/\s*[×Xx]\s*/, "x");
     return values;
   }
 
@@ -105,12 +106,25 @@ export class Settings {
       );
     // What follows a semicolon is advice, which is no help if the page cannot follow it.
     const [cause, ...advice] = message.replace(REFUSED_VALUE, "`$1`: ").split("; ");
-    const kept = [cause, ...advice.filter((clause) => !namesMissingControl(clause))].join("; ");
+    const helps = (/** @type {string} */ clause) =>
+      !namesMissingControl(clause) && !FLAG.test(clause);
+    const kept = [cause, ...advice.filter(helps)].join("; ");
     return kept.replace(SETTING, (whole, name, value) => {
       if (!SETTING_NAMES.includes(name)) return whole;
       const control = controlOf(name);
       if (control) this.#root.open = true;
       return `“${control?.label ?? name}”${value ? ` ${value}` : ""}`;
     });
+  }
+
+  /**
+   * The same for an error, with the settings in use: one left from an earlier input may be its cause.
+   * @param {string} message
+   */
+  explainError(message) {
+    const explained = this.explain(message);
+    const labels = Object.keys(this.values).map((name) => `“${this.#controls[name].label}”`);
+    const unnamed = labels.filter((label) => !explained.includes(label));
+    return unnamed.length > 0 ? `${explained} (read with your ${unnamed.join(", ")})` : explained;
   }
 }

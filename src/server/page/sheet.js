@@ -1,6 +1,7 @@
 // What the service read from the Check tab's text, and the digits typed on it since.
 
 import { CLASSIC, LARGEST_DRAWN, shapeOf, toRows } from "./grid.js";
+import { toText } from "./symbols.js";
 
 /** @typedef {import("./api.js").Question} Question */
 
@@ -8,16 +9,28 @@ import { CLASSIC, LARGEST_DRAWN, shapeOf, toRows } from "./grid.js";
 const LAYOUT_SETTINGS = ["offset", "puzzle_column", "solution_column"];
 
 /**
- * The request that reads a text. An empty one is an empty grid with the chosen boxes.
+ * The request that reads a text. An empty one is an empty grid with the chosen boxes and symbols.
  * @param {string} text
  * @param {Record<string, string>} settings
  * @returns {Question}
  */
 export function reading(text, { offset, ...settings }) {
   if (text.trim()) return { grid: text, ...settings, ...(offset && { offset: Number(offset) }) };
-  const { box } = settings;
+  const { box, symbols } = settings;
+  if (symbols) {
+    const side = Math.min([...symbols].length, LARGEST_DRAWN);
+    return { grid: toText(Array(side * side).fill(0), symbols), box, symbols };
+  }
   const { side } = /^\dx\d$/.test(box) ? shapeOf(box) : CLASSIC;
   return { grid: toRows(Array(side * side).fill(0)), box };
+}
+
+/**
+ * The letters and digits of a text, but for those that may stand for a blank.
+ * @param {string} text
+ */
+function essence(text) {
+  return text.toLowerCase().replace(/[^\p{L}\p{N}]|[0x]/gu, "");
 }
 
 export class Sheet {
@@ -41,7 +54,9 @@ export class Sheet {
     /** Whether the text holds a claimed solution beside its puzzle. */
     this.isPair = puzzle !== undefined;
     const hasLayout = text.trim() !== "" && LAYOUT_SETTINGS.some((name) => name in settings);
-    const holdsMore = variant || puzzle || notes.length > 0 || hasLayout;
+    const hasWords = essence(text) !== essence(toText(this.cells, symbols));
+    const holdsMore = variant || puzzle || hasLayout || hasWords;
+    this.showsStoredSolution = this.isPair && variant !== undefined;
     /** Set where the text holds more than one bare grid. Typed digits are then kept beside it. */
     this.clues = holdsMore ? (variant?.clues ?? puzzle ?? grid).flat() : undefined;
     this.marks = variant?.candidates?.map((candidates) => marksOf(candidates, this.shape.side));
@@ -66,7 +81,14 @@ export class Sheet {
     const isFixed = this.clues?.[cell] && this.clues[cell] === this.cells[cell];
     if (!this.isDrawn || isFixed) return false;
     this.cells[cell] = digit;
+    this.showsStoredSolution = false;
     return true;
+  }
+
+  /** @param {number[]} cells the board as it was after some typing */
+  takeDigits(cells) {
+    this.cells = [...cells];
+    this.showsStoredSolution = false;
   }
 
   /**
