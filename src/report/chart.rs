@@ -70,7 +70,7 @@ pub(crate) fn dots(title: &str, axis: &str, rows: &[(String, Time, usize, String
         let range = decades(rows.iter().map(|row| row.1));
         let (left, count) = (range.start, rows.len() as f64);
         let mut builder = ChartBuilder::on(area);
-        builder.margin_top(10).x_label_area_size(50).y_label_area_size(150);
+        builder.margin_top(10).x_label_area_size(50).y_label_area_size(180);
         let mut chart =
             builder.build_cartesian_2d((left..range.end * 10.0).log_scale(), count - 0.5..-0.5)?;
         let mut mesh = chart.configure_mesh();
