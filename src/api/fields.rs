@@ -48,14 +48,14 @@ pub(super) fn seed_schema() -> Object {
 }
 
 /// To JSON, 5.0 is an integer too.
-pub(super) fn whole_number<'a, D: Deserializer<'a>>(
+pub(super) fn whole_number<'a, D: Deserializer<'a>, T: TryFrom<i128>>(
     deserializer: D,
-) -> std::result::Result<Option<u64>, D::Error> {
+) -> std::result::Result<Option<T>, D::Error> {
     let Some(number) = Option::<serde_json::Number>::deserialize(deserializer)? else { return Ok(None) };
-    let float =
-        number.as_f64().filter(|float| float.fract() == 0.0 && (0.0..u64::MAX as f64).contains(float));
-    let whole = number.as_u64().or(float.map(|float| float as u64));
-    whole.map(Some).ok_or_else(|| D::Error::custom("expected a whole number from 0"))
+    let float = number.as_f64().filter(|float| float.fract() == 0.0);
+    let whole = number.as_i128().or(float.map(|float| float as i128));
+    let whole = whole.ok_or_else(|| D::Error::custom("expected a whole number"))?;
+    T::try_from(whole).map(Some).map_err(|_| D::Error::custom(format_args!("{number} is out of range")))
 }
 
 /// The names of rules: a list, or a text with commas between them.

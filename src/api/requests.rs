@@ -64,6 +64,7 @@ pub(crate) struct CheckRequest {
     /// This and the rest override what is detected in `grid`, as the command's flags do.
     pub symbols: Option<String>,
     #[schema(minimum = -32768, maximum = 32767)]
+    #[serde(default, deserialize_with = "whole_number")]
     pub offset: Option<i16>,
     pub puzzle_column: Option<String>,
     pub solution_column: Option<String>,

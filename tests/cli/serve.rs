@@ -233,8 +233,11 @@ fn a_check_has_a_timeline_and_the_symbols_of_its_text() {
     assert!((0..27).all(|at| units[at]["thread"] == at && units[at]["end_ns"].is_u64()), "{units}");
     let lettered = service.ask("/v1/check", json!({"grid": format!("0F{}", ".".repeat(254))}));
     assert_eq!((&lettered["symbols"], &lettered["grid"][0][1]), (&json!("0123456789ABCDEF"), &json!(16)));
-    let tokens = json!({"grid": [[2, 2, 1, 1], [1, 1, 1, 1], [1, 1, 1, 1], [1, 1, 1, 5]], "offset": 1});
-    assert_eq!(service.ask("/v1/check", tokens)["conflicts"][0]["digit"], 1);
+    for offset in [json!(1), json!(1.0)] {
+        let tokens =
+            json!({"grid": [[2, 2, 1, 1], [1, 1, 1, 1], [1, 1, 1, 1], [1, 1, 1, 5]], "offset": offset});
+        assert_eq!(service.ask("/v1/check", tokens)["conflicts"][0]["digit"], 1);
+    }
 }
 
 #[test]
