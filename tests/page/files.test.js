@@ -133,21 +133,32 @@ test("a dropped folder is called a folder", () =>
     assert.match(await page.textContent("#files-status"), /That is a folder/);
   }));
 
-test("a file that has changed on disk must be chosen again", async (t) => {
-  const folder = await mkdtemp(join(tmpdir(), "ninefold-"));
-  t.after(() => rm(folder, { recursive: true }));
-  const path = join(folder, "grids.txt");
-  await writeFile(path, PUZZLE);
-  await visit({ tab: "files" }, async (page) => {
-    await page.setInputFiles("#file", path);
-    await shows(page, "#files-status", "Every record passed");
-    await writeFile(path, `${PUZZLE}\n${CLASHING}\n`);
-    await utimes(path, 0, 1);
-    await page.selectOption("#expect", "solved");
-    await shows(page, "#files-status", "changed or moved");
-    assert(await page.isHidden("#download"));
+for (const [when, firstOffset, firstStatus] of [
+  ["it was checked", "", "Every record passed"],
+  ["a setting was refused", "x", "must be a whole number"],
+]) {
+  test(`a file that changes on disk after ${when} must be chosen again`, async (t) => {
+    const folder = await mkdtemp(join(tmpdir(), "ninefold-"));
+    t.after(() => rm(folder, { recursive: true }));
+    const path = join(folder, "grids.txt");
+    await writeFile(path, PUZZLE);
+    await visit({ tab: "files" }, async (page) => {
+      const offset = page.locator("#files-settings [name=offset]");
+      await page.click("#files-settings summary");
+      await offset.pressSequentially(firstOffset);
+      await offset.press("Enter");
+      await page.setInputFiles("#file", path);
+      await shows(page, "#files-status", firstStatus);
+      await writeFile(path, `${PUZZLE}\n${CLASHING}\n`);
+      await utimes(path, 0, 1);
+      await offset.press("Backspace");
+      await offset.pressSequentially("0");
+      await offset.press("Enter");
+      await shows(page, "#files-status", "changed or moved");
+      assert(await page.isHidden("#download"));
+    });
   });
-});
+}
 
 test("an audit tells exact copies from symmetric ones", () =>
   visit({ tab: "files" }, async (page) => {

@@ -31,7 +31,7 @@ const running = new Requests((why, isDown) => isDown && status.say(why, "wait"))
 /** @type {File | undefined} */
 let chosen;
 /** @type {WeakSet<File>} */
-const sent = new WeakSet();
+const seen = new WeakSet();
 
 export function openFiles() {
   const panel = find("files", HTMLElement);
@@ -136,12 +136,12 @@ function sayWorking() {
  * @param {AbortSignal} signal
  */
 async function send(file, signal) {
+  // The file may have been chosen long ago, and to `fetch` a changed one looks like a lost service.
+  if (seen.has(file)) await requireUnchanged(file, signal);
+  seen.add(file);
   const options = settings.checked();
   if (job.value === "audit") options.difficulty = "true";
   else options.expect = expect.value;
-  // The file may have been chosen long ago, and to `fetch` a changed one looks like a lost service.
-  if (sent.has(file)) await requireUnchanged(file, signal);
-  sent.add(file);
   const report = new Report();
   for await (const lines of api.batch(job.value, file, options, signal)) {
     try {
