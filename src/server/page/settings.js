@@ -31,8 +31,9 @@ export const FILE_CONTROLS = {
 const REQUEST_NAMES = { format: "from" };
 /** A message names a setting as `offset` or `offset=-1`, and a refused value's as "box: …". */
 const SETTING = /`([a-z_]+)(?:=([^`]*))?`/g;
-const FLAG = / --[a-z]/;
 const REFUSED_VALUE = /^(?:Failed to deserialize query string: )?(box|size): /;
+/** Advice with a flag in it is for a terminal. */
+const FLAG = / --[a-z]/;
 const SETTING_NAMES = [...Object.keys(FILE_CONTROLS), "format", "solutions", "recursive", "rules"];
 
 /** @param {Control} control */
