@@ -181,3 +181,80 @@ impl<'a> Rewriter<'a> {
         ))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::formats::{Cursor, Input, Keep, ReadOptions, Reader};
+    use crate::model::{Grid, Shape};
+    use crate::random::Rng;
+    use crate::testing::{below, complete, keep, seeded};
+
+    /// A header, and the rows that may follow it. `P` stands for the puzzle and `S` for the solution.
+    const TABLES: &[(&str, &[&str])] = &[
+        ("puzzle,note,solution\n", &["P,é,S", "\"P\",\"a, b\",S", " P ,,S", "P,short"]),
+        (
+            "",
+            &[
+                r#"{"puzzle": "P", "solution": "S", "note": "a"}"#,
+                r#"{"note": "a\"b", "solution": "S", "puzzle": "P"}"#,
+                r#"{"puzzle": "P", "solution": "S", "note": [1]}"#,
+                r#"{"puzzle": "P", "note": "a"}"#,
+            ],
+        ),
+    ];
+
+    fn random_pair(rng: &mut Rng, shape: Shape) -> [Vec<u8>; 2] {
+        let solution = complete(rng, shape);
+        [keep(rng, &solution, solution.len() / 2), solution]
+    }
+
+    proptest! {
+        #![proptest_config(seeded(60))]
+
+        #[test]
+        fn the_shortcuts_for_text_give_the_plain_values(
+            (header, templates) in prop::sample::select(TABLES),
+            side in prop::sample::select(vec![4, 6, 9, 16]),
+            seed: u64,
+        ) {
+            let (mut rng, shape) = (Rng::with_seed(seed), Shape::new(side).unwrap());
+            let mut text = header.to_owned();
+            for index in 0..20 {
+                let [puzzle, solution] = random_pair(&mut rng, shape).map(|it| Grid::trusted(shape, &it).to_string());
+                let template = templates[if index < 8 { 0 } else { below(&mut rng, templates.len()) }];
+                text += &(template.replace('S', &solution).replace('P', &puzzle) + "\n");
+            }
+            let options = ReadOptions { keep: Keep::Everything, ..ReadOptions::default() };
+            let reader = Reader::new(vec![Input::stream("file", std::io::Cursor::new(text))], options).unwrap();
+            let piece = Cursor::new(reader).next_piece().unwrap().unwrap();
+            let originals = piece.piece().records;
+            let origins: Vec<usize> = (0..originals.len()).filter(|&it| originals.fault(it).is_none()).collect();
+            let mut changed = Records::new(shape);
+            for _ in &origins {
+                let [puzzle, solution] = random_pair(&mut rng, shape);
+                changed.push(0, &puzzle, Some(&solution));
+            }
+
+            let source = originals.source.as_ref().unwrap();
+            let rewriter = Rewriter { source, originals, origins: &origins, changed: &changed };
+            let (mut quick_buffer, mut plain_buffer, mut rewritten) = (String::new(), String::new(), 0);
+            for (index, &origin) in origins.iter().enumerate() {
+                let row = source.row(origin);
+                for column in 0..row.len() {
+                    let Some(old) = row.quick_text(column) else { continue };
+                    prop_assert_eq!(row.value_at(column).0, column);
+                    let value = row.get(column).unwrap();
+                    prop_assert_eq!(value.clone().into_datum(), Value::text(old).into_datum());
+                    let Some(quick) = rewriter.text(index, column, old, &mut quick_buffer) else { continue };
+                    let plain = rewriter.value(index, column, value, &mut plain_buffer).unwrap();
+                    prop_assert_eq!(plain.into_datum(), Value::text(quick).into_datum());
+                    rewritten += usize::from(quick != old);
+                }
+            }
+            prop_assert!(rewritten >= 8);
+        }
+    }
+}
