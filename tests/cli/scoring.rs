@@ -51,6 +51,23 @@ fn the_reply_is_graded_and_never_the_truth_beside_it() {
 }
 
 #[test]
+fn full_marks_for_a_column_that_may_be_the_truth_get_a_note() {
+    let folder = Folder::new();
+    let row = |answer: &str| json!({"puzzle": PUZZLE, "answer": answer, "gpt4": "I cannot solve this."});
+    folder.write("log.jsonl", jsonl([row(SOLUTION), row(SOLUTION)]));
+    folder.write("truth.txt", lines(&[PUZZLE; 2]));
+    let is_noted = |run: Run| {
+        assert_eq!(run.status, 0, "{}", run.err);
+        run.err.contains("if that column is the truth, say which to grade with --answer-column")
+    };
+    assert!(is_noted(folder.run("score log.jsonl")));
+    assert!(is_noted(folder.run("score truth.txt log.jsonl")));
+    assert!(!is_noted(folder.run("score log.jsonl --answer-column answer")));
+    assert!(!is_noted(folder.pipe("score -", jsonl([row(SOLUTION), row(PUZZLE)]))));
+    assert!(!is_noted(folder.pipe("score -", jsonl([json!({"puzzle": PUZZLE, "output": SOLUTION})]))));
+}
+
+#[test]
 fn the_only_choice_of_an_api_reply_is_graded() {
     let (puzzle, solution) = SMALL[0];
     let log = |replies: &[&str]| {

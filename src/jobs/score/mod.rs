@@ -29,7 +29,7 @@ use crate::engine::{Call, RateOptions};
 use crate::error::{Error, Result};
 #[cfg(feature = "cli")]
 use crate::formats::Input;
-use crate::formats::{Keep, Piece, ReadOptions, Reader, Reads, Records};
+use crate::formats::{Keep, Piece, ReadOptions, Reader, Reads, Records, suggests_truth};
 use crate::parallel::Threads;
 use crate::words::{counted, quoted};
 use answers::{Answers, with_answer_settings};
@@ -223,6 +223,9 @@ impl ScoreJob {
         if let Some(fault) = first_fault.filter(|_| totals.malformed + totals.missing == totals.records) {
             log.note(&format!("no answer could be read; the first: {fault}"));
         }
+        if self.options.answer_column.is_none() {
+            note_if_the_truth_was_graded(&score, &log);
+        }
         Ok(Score { reads, notes: log.into_notes(), ..score })
     }
 
@@ -257,5 +260,18 @@ impl ScoreJob {
             }
         }
         Ok(breakdowns)
+    }
+}
+
+/// Replies under a name such as `gpt4` are overlooked if their first rows hold no grid. The truth beside
+/// them is then graded, which shows as full marks.
+fn note_if_the_truth_was_graded(score: &Score, observer: &dyn Observer) {
+    let Some(column) = &score.answer_column else { return };
+    let totals = &score.totals;
+    if suggests_truth(column) && totals.solved + totals.missing == totals.records {
+        observer.note(&format!(
+            "every answer in column {} is right; if that column is the truth, say which to grade with `answer_column`",
+            quoted(column)
+        ));
     }
 }

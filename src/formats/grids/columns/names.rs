@@ -99,6 +99,11 @@ pub(in crate::formats) fn suggests_solution(name: &str) -> bool {
     hints(own_name) || hints(name) && !is_puzzle_name(own_name)
 }
 
+/// Whether a name such as `answer` may be of the right solutions, and not of what a model wrote.
+pub(crate) fn suggests_truth(name: &str) -> bool {
+    suggests_solution(name) && !suggests_output(name)
+}
+
 pub(in crate::formats) fn names_a_role(name: &str) -> bool {
     suggests_puzzle(name) || suggests_solution(name)
 }
