@@ -62,9 +62,31 @@ fn full_marks_for_a_column_that_may_be_the_truth_get_a_note() {
     };
     assert!(is_noted(folder.run("score log.jsonl")));
     assert!(is_noted(folder.run("score truth.txt log.jsonl")));
+    let reference = json!({"puzzle": PUZZLE, "reference": SOLUTION, "gpt4": "No."});
+    assert!(is_noted(folder.pipe("score -", jsonl([reference]))));
+    assert!(is_noted(folder.pipe("score -", jsonl([row(SOLUTION), row(SOLUTION), row("")]))));
+    assert!(!is_noted(folder.pipe("score -", jsonl([row(SOLUTION), row(""), row("")]))));
+    assert!(!is_noted(
+        folder.pipe("score -", jsonl([json!({"id": 1, "puzzle": PUZZLE, "answer": SOLUTION})]))
+    ));
     assert!(!is_noted(folder.run("score log.jsonl --answer-column answer")));
     assert!(!is_noted(folder.pipe("score -", jsonl([row(SOLUTION), row(PUZZLE)]))));
-    assert!(!is_noted(folder.pipe("score -", jsonl([json!({"puzzle": PUZZLE, "output": SOLUTION})]))));
+    let output = json!({"model": "a", "puzzle": PUZZLE, "output": SOLUTION});
+    assert!(!is_noted(folder.pipe("score -", jsonl([output]))));
+}
+
+#[test]
+fn messages_about_one_input_point_to_the_replies() {
+    let folder = Folder::new();
+    let log = |column: &str| {
+        let reply = format!("It is {}.", SOLUTION.replacen("812", "821", 1));
+        jsonl([json!({"puzzle": PUZZLE, "answer": SOLUTION, column: reply})])
+    };
+    assert_eq!(folder.pipe("score - --json", log("completion")).summary()["notes"], json!([]));
+    let swapped = folder.pipe("score -", log("gpt4_answer"));
+    swapped.assert_refused("if column 'gpt4_answer' holds the answers, name it with --answer-column");
+    let named = folder.pipe("score - --json --answer-column gpt4_answer", log("gpt4_answer")).summary();
+    assert_eq!([&named["conflict"], &named["notes"]], [&json!(1), &json!([])]);
 }
 
 #[test]

@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 
 use crate::error::Result;
-use crate::formats::{Cursor, EMPTY_ANSWER, Format, Layout, Piece, Reader, Reads};
+use crate::formats::{Cursor, EMPTY_ANSWER, Format, Layout, Piece, Reader, Reads, UNREAD_GRIDS};
 use crate::jobs::Observer;
 use crate::model::Shape;
+use crate::words::quoted;
 
 /// The reader's messages name the settings of a truth, and answers have their own.
 pub(super) fn with_answer_settings(message: &str) -> String {
@@ -18,17 +19,30 @@ pub(super) fn with_answer_settings(message: &str) -> String {
 
 pub(super) struct Answers {
     cursor: Cursor,
+    /// The column that answers are paired by.
+    on: Option<String>,
+    is_one_input: bool,
+    /// In one input, the column that the truth's reader takes its solutions from.
+    truth_column: Option<String>,
+    /// Whether the answers so far had a column that is not the answer, its puzzle or its id.
+    pub has_other_columns: bool,
 }
 
 impl Answers {
-    pub fn new(reader: Reader) -> Self {
-        Self { cursor: Cursor::new(reader) }
+    pub fn new(reader: Reader, on: Option<String>, is_one_input: bool) -> Self {
+        Self { cursor: Cursor::new(reader), on, is_one_input, truth_column: None, has_other_columns: false }
     }
 
     /// A file that is opened for it is read with the shape and the symbols of `truth`.
     pub fn next(&mut self, truth: Option<&Layout>, observer: &dyn Observer) -> Result<Option<Answer<'_>>> {
         self.pass_on_notes(observer);
         let next = self.cursor.next(truth).map_err(|error| error.reworded(with_answer_settings))?;
+        if let Some((piece, 0)) = next {
+            self.has_other_columns |= has_other_columns(piece, self.on.as_deref());
+            if let Some(truth) = truth.filter(|_| self.is_one_input) {
+                self.truth_column.clone_from(&truth.solution_column);
+            }
+        }
         Ok(next.map(|(piece, index)| Answer { piece, index }))
     }
 
@@ -46,9 +60,22 @@ impl Answers {
 
     fn pass_on_notes(&mut self, observer: &dyn Observer) {
         for note in self.cursor.reader.ledger.take_notes() {
-            observer.note(&with_answer_settings(&note));
+            let calls_it_unread =
+                |column| note.contains(&format!("column {} {UNREAD_GRIDS}", quoted(column)));
+            if !self.truth_column.as_deref().is_some_and(calls_it_unread) {
+                observer.note(&with_answer_settings(&note));
+            }
         }
     }
+}
+
+fn has_other_columns(piece: Piece<'_>, on: Option<&str>) -> bool {
+    let Some(source) = &piece.records.source else { return false };
+    let layout = &piece.file.layout;
+    let known = [layout.puzzle_column.as_deref(), layout.solution_column.as_deref(), on, Some("id")];
+    let is_known = |name: &str| known.iter().flatten().any(|known| known.eq_ignore_ascii_case(name));
+    let names = source.rows.names();
+    names.iter().enumerate().any(|(column, name)| source.is_other_column(column) && !is_known(name))
 }
 
 #[derive(Clone, Copy)]

@@ -29,7 +29,7 @@ use crate::engine::{Call, RateOptions};
 use crate::error::{Error, Result};
 #[cfg(feature = "cli")]
 use crate::formats::Input;
-use crate::formats::{Keep, Piece, ReadOptions, Reader, Reads, Records, suggests_truth};
+use crate::formats::{Keep, Piece, ReadOptions, Reader, Reads, Records, suggests_output};
 use crate::parallel::Threads;
 use crate::words::{counted, quoted};
 use answers::{Answers, with_answer_settings};
@@ -181,18 +181,19 @@ impl ScoreJob {
             first_fault: None,
             has_doubted_pairing: self.is_one_input,
         };
+        let mut answers = Answers::new(self.answers, self.options.on.clone(), self.is_one_input);
         let mut pairing: Box<dyn Pairing> = match self.options.on {
             Some(column) if !self.is_one_input => Box::new(ById::new(column)),
             column => Box::new(ByPosition::new(column)),
         };
-        let mut answers = Answers::new(self.answers);
 
+        let may_be_swapped = self.is_one_input && self.options.answer_column.is_none();
         let work = |records: &Records, rating: RateOptions<'_>, references: &mut References| {
             *references = References::of(call, records, &fields, rating)?;
             Ok(())
         };
         let deliver = |piece: Piece<'_>, references: &References| {
-            references.require_valid(piece)?;
+            references.require_valid(piece, may_be_swapped)?;
             pairing.take(piece, references, &mut answers, &mut grader)?;
             GO_ON
         };
@@ -205,6 +206,7 @@ impl ScoreJob {
             feed(self.truth, call, &log, work, deliver)?
         };
         pairing.finish(&mut answers, &mut grader)?;
+        let has_other_columns = answers.has_other_columns;
         reads.0.extend(answers.finish(&log).0);
 
         let Grader { mut score, tries, first_fault, .. } = grader;
@@ -223,7 +225,7 @@ impl ScoreJob {
         if let Some(fault) = first_fault.filter(|_| totals.malformed + totals.missing == totals.records) {
             log.note(&format!("no answer could be read; the first: {fault}"));
         }
-        if self.options.answer_column.is_none() {
+        if self.options.answer_column.is_none() && has_other_columns {
             note_if_the_truth_was_graded(&score, &log);
         }
         Ok(Score { reads, notes: log.into_notes(), ..score })
@@ -264,13 +266,14 @@ impl ScoreJob {
 }
 
 /// Replies under a name such as `gpt4` are overlooked if their first rows hold no grid. The truth beside
-/// them is then graded, which shows as full marks.
+/// them is then graded, and is never wrong.
 fn note_if_the_truth_was_graded(score: &Score, observer: &dyn Observer) {
-    let Some(column) = &score.answer_column else { return };
-    let totals = &score.totals;
-    if suggests_truth(column) && totals.solved + totals.missing == totals.records {
+    let Some(column) = score.answer_column.as_ref().filter(|column| !suggests_output(column)) else { return };
+    let ScoreTotals { records, solved, malformed, missing, .. } = score.totals;
+    // A log may have a few rows without a truth, such as those of failed requests.
+    if solved + malformed + missing == records && solved > malformed {
         observer.note(&format!(
-            "every answer in column {} is right; if that column is the truth, say which to grade with `answer_column`",
+            "every grid in column {} is right; if that column is the truth, say which to grade with `answer_column`",
             quoted(column)
         ));
     }

@@ -7,6 +7,7 @@ use crate::formats::{Piece, Records, Value};
 use crate::jobs::facts::{Facts, Field};
 use crate::model::Puzzles;
 use crate::parallel::Strategy;
+use crate::words::quoted;
 
 /// What is worked out about a run of the truth, on any thread.
 #[derive(Clone, Default)]
@@ -49,11 +50,16 @@ impl References {
         Ok(Self { solutions, solved_here, facts, failure })
     }
 
-    pub fn require_valid(&self, piece: Piece<'_>) -> Result<()> {
+    /// `may_be_swapped` is for one input in which nobody has said which column holds the answers.
+    pub fn require_valid(&self, piece: Piece<'_>, may_be_swapped: bool) -> Result<()> {
         let Some((index, status)) = self.failure else { return Ok(()) };
         let cause = piece.records.fault(index).map(|fault| format!(": {fault}")).unwrap_or_default();
-        Err(piece
-            .locate(Error::invalid(format_args!("the truth is not valid here ({status}{cause})")), index))
+        let mut message = format!("the truth is not valid here ({status}{cause})");
+        if let Some(column) = piece.file.layout.solution_column.as_ref().filter(|_| may_be_swapped) {
+            message +=
+                &format!("; if column {} holds the answers, name it with `answer_column`", quoted(column));
+        }
+        Err(piece.locate(Error::invalid(message), index))
     }
 }
 

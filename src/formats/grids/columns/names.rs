@@ -69,7 +69,7 @@ pub(in crate::formats) fn is_output_name(name: &str) -> bool {
 }
 
 /// Whether a name such as `model_response` may be of what a model wrote. `expected_output` and `response_id` are not.
-pub(in crate::formats) fn suggests_output(name: &str) -> bool {
+pub(crate) fn suggests_output(name: &str) -> bool {
     const OF_THE_TRUTH: &[&str] =
         &["target", "truth", "true", "ideal", "gold", "expected", "reference", "correct"];
     const ABOUT_A_REPLY: &[&str] = &[
@@ -97,11 +97,6 @@ pub(in crate::formats) fn suggests_solution(name: &str) -> bool {
     let hints =
         |name: &str| [SOLUTION_NAMES, SOLUTION_HINTS, OUTPUT_HINTS].iter().any(|names| mentions(name, names));
     hints(own_name) || hints(name) && !is_puzzle_name(own_name)
-}
-
-/// Whether a name such as `answer` may be of the right solutions, and not of what a model wrote.
-pub(crate) fn suggests_truth(name: &str) -> bool {
-    suggests_solution(name) && !suggests_output(name)
 }
 
 pub(in crate::formats) fn names_a_role(name: &str) -> bool {
