@@ -136,12 +136,13 @@ function sayWorking() {
  * @param {AbortSignal} signal
  */
 async function send(file, signal) {
-  // The file may have been chosen long ago, and to `fetch` a changed one looks like a lost service.
-  if (seen.has(file)) await requireUnchanged(file, signal);
+  const isRerun = seen.has(file);
   seen.add(file);
   const options = settings.checked();
   if (job.value === "audit") options.difficulty = "true";
   else options.expect = expect.value;
+  // The file may have been chosen long ago, and to `fetch` a changed one looks like a lost service.
+  if (isRerun) await requireUnchanged(file, signal);
   const report = new Report();
   for await (const lines of api.batch(job.value, file, options, signal)) {
     try {
