@@ -23,7 +23,9 @@ pub(crate) mod write;
 
 pub(crate) use format::{Compression, Format};
 pub(crate) use grids::variants::{is_in as holds_variant, read as read_variant};
-pub(crate) use grids::{EMPTY_ANSWER, Entry, Layout, Records, Scratch, UNREAD_GRIDS, suggests_output};
+pub(crate) use grids::{
+    EMPTY_ANSWER, Entry, Layout, Records, Scratch, UNREAD_GRIDS, suggests_output, unread_note,
+};
 pub(crate) use limits::RECORD_LIMIT;
 pub(crate) use options::{Keep, ReadOptions, Size};
 pub(crate) use read::is_in_foreign_parser;

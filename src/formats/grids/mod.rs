@@ -30,7 +30,7 @@ pub(crate) use answers::{AnswerReader, extract};
 pub(super) use cells::shape_of;
 pub(crate) use chunks::Scratch;
 pub(super) use codec::Codec;
-pub(crate) use columns::names::suggests_output;
+pub(crate) use columns::{names::suggests_output, unread_note};
 pub(crate) use decoded::{Decoded, LineCount, LineUse};
 pub(crate) use field::{FieldDecoder, Role};
 pub(crate) use layout::Layout;

@@ -3,10 +3,9 @@
 use std::borrow::Cow;
 
 use crate::error::Result;
-use crate::formats::{Cursor, EMPTY_ANSWER, Format, Layout, Piece, Reader, Reads, UNREAD_GRIDS};
+use crate::formats::{Cursor, EMPTY_ANSWER, Format, Layout, Piece, Reader, Reads, unread_note};
 use crate::jobs::Observer;
 use crate::model::Shape;
-use crate::words::quoted;
 
 /// The reader's messages name the settings of a truth, and answers have their own.
 pub(super) fn with_answer_settings(message: &str) -> String {
@@ -25,12 +24,12 @@ pub(super) struct Answers {
     /// In one input, the column that the truth's reader takes its solutions from.
     truth_column: Option<String>,
     /// Whether the answers so far had a column that is not the answer, its puzzle or its id.
-    pub has_other_columns: bool,
+    pub has_unused_columns: bool,
 }
 
 impl Answers {
     pub fn new(reader: Reader, on: Option<String>, is_one_input: bool) -> Self {
-        Self { cursor: Cursor::new(reader), on, is_one_input, truth_column: None, has_other_columns: false }
+        Self { cursor: Cursor::new(reader), on, is_one_input, truth_column: None, has_unused_columns: false }
     }
 
     /// A file that is opened for it is read with the shape and the symbols of `truth`.
@@ -38,7 +37,8 @@ impl Answers {
         self.pass_on_notes(observer);
         let next = self.cursor.next(truth).map_err(|error| error.reworded(with_answer_settings))?;
         if let Some((piece, 0)) = next {
-            self.has_other_columns |= has_other_columns(piece, self.on.as_deref());
+            self.has_unused_columns =
+                self.has_unused_columns || has_unused_columns(piece, self.on.as_deref());
             if let Some(truth) = truth.filter(|_| self.is_one_input) {
                 self.truth_column.clone_from(&truth.solution_column);
             }
@@ -60,8 +60,7 @@ impl Answers {
 
     fn pass_on_notes(&mut self, observer: &dyn Observer) {
         for note in self.cursor.reader.ledger.take_notes() {
-            let calls_it_unread =
-                |column| note.contains(&format!("column {} {UNREAD_GRIDS}", quoted(column)));
+            let calls_it_unread = |column| note.ends_with(&unread_note(column));
             if !self.truth_column.as_deref().is_some_and(calls_it_unread) {
                 observer.note(&with_answer_settings(&note));
             }
@@ -69,7 +68,7 @@ impl Answers {
     }
 }
 
-fn has_other_columns(piece: Piece<'_>, on: Option<&str>) -> bool {
+fn has_unused_columns(piece: Piece<'_>, on: Option<&str>) -> bool {
     let Some(source) = &piece.records.source else { return false };
     let layout = &piece.file.layout;
     let known = [layout.puzzle_column.as_deref(), layout.solution_column.as_deref(), on, Some("id")];

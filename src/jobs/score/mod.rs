@@ -206,7 +206,7 @@ impl ScoreJob {
             feed(self.truth, call, &log, work, deliver)?
         };
         pairing.finish(&mut answers, &mut grader)?;
-        let has_other_columns = answers.has_other_columns;
+        let has_unused_columns = answers.has_unused_columns;
         reads.0.extend(answers.finish(&log).0);
 
         let Grader { mut score, tries, first_fault, .. } = grader;
@@ -225,7 +225,7 @@ impl ScoreJob {
         if let Some(fault) = first_fault.filter(|_| totals.malformed + totals.missing == totals.records) {
             log.note(&format!("no answer could be read; the first: {fault}"));
         }
-        if self.options.answer_column.is_none() && has_other_columns {
+        if self.options.answer_column.is_none() && has_unused_columns {
             note_if_the_truth_was_graded(&score, &log);
         }
         Ok(Score { reads, notes: log.into_notes(), ..score })

@@ -279,7 +279,7 @@ pub(super) fn grids_as_keys() -> Error {
     Error::invalid("grids stand as keys or as the index; make them a column, as pandas' reset_index does")
 }
 
-fn unread_note(name: &str) -> String {
+pub(crate) fn unread_note(name: &str) -> String {
     format!("column {} {UNREAD_GRIDS}; `puzzle_column` or `solution_column` chooses it", quoted(name))
 }
 
