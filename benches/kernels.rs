@@ -25,6 +25,11 @@ fn main() {
         engine.check_solution_batch(&puzzles, &solutions, Expect::Solved)
     });
     each_level(criterion, "prove unique", 256, |engine| engine.check_batch(&few, Expect::Unique));
+    each_level(criterion, "prove unique in slices", 4096, |engine| {
+        engine.check_batch(&puzzles, Expect::Unique)
+    });
+    let generator = Generator::new(&Rules::classic(Shape::CLASSIC)).seed(1);
+    each_level(criterion, "generate", 512, |engine| engine.generate(&generator, 512));
     each_level(criterion, "solve one", 1, |engine| engine.solve(&lone, Expect::Unique));
     let large = Engine::default()
         .generate(&Generator::new(&Rules::classic(Shape::new(16).unwrap())).seed(1), 4)

@@ -36,8 +36,8 @@ impl Call<'_> {
     ) -> Result<()> {
         generator.require_possible(count, self.engine.level, self.budget())?;
         let mut collector = Collector::new(generator, count);
-        // With more than 400 in a piece, the puzzles that are being dug outgrow the cache.
-        let piece = piece_size(generator.rules.shape(), true).min(400) as u64;
+        // With more than 640 in a piece, the puzzles that are being dug outgrow the cache.
+        let piece = piece_size(generator.rules.shape(), generator.rules.is_classic(), true).min(640) as u64;
         let mut next_number = 0u64;
         // Each round asks for little more than is missing, as a large puzzle made in vain costs seconds.
         while collector.missing() > 0 {

@@ -205,7 +205,7 @@ impl Engine {
         searching: bool,
         work: impl Fn(CheckInput<'a>) -> Result<Vec<T>> + Sync,
     ) -> Result<Vec<T>> {
-        let size = piece_size(input.puzzles.shape(), searching);
+        let size = piece_size(input.puzzles.shape(), input.puzzles.rules.is_classic(), searching);
         let threads = if searching && !self.search_strategy.spreads_puzzles() {
             &Threads::one()
         } else {
@@ -246,9 +246,11 @@ impl Engine {
 }
 
 /// How many grids make one task: enough to pay for handing it over, few enough to share the work evenly.
-pub(crate) fn piece_size(shape: Shape, searching: bool) -> usize {
+pub(crate) fn piece_size(shape: Shape, is_classic: bool, searching: bool) -> usize {
     match (searching, shape.side()) {
         (false, _) => (240 * 1024 / shape.cell_count()).max(1),
+        // The sliced solver is idle in part while it finishes the last puzzles of a piece.
+        (true, 9) if is_classic => 3072,
         (true, ..=9) => 1024,
         (true, _) => 1,
     }

@@ -57,7 +57,7 @@ fn solve_batch_keeps_the_order_across_pieces_and_agrees_with_brute_force() {
     let shape = Shape::new(4).unwrap();
     let rules = Rules::classic(shape);
     // The last piece is too small for the lane solver, so another solver takes it.
-    let count = 2 * piece_size(shape, true) + 5;
+    let count = 2 * piece_size(shape, true, true) + 5;
     let batch = Batch::from_cells(shape, mixed(&mut Rng::with_seed(1), shape, count)).unwrap();
     let engine = Engine::builder().threads(3).build().unwrap();
     let solved = engine.solve_batch(&batch, Expect::Unique).unwrap();

@@ -1,9 +1,11 @@
 //! Digging: tries each clue of a complete grid in random order, and removes it if the solution stays unique.
 //!
-//! Many puzzles are dug side by side, so that their searches fill the lanes of the solver.
+//! Many puzzles are dug side by side, so that their searches fill the vectors of a solver.
 
-use super::shortcuts::Shortcuts;
-use super::{Generated, Generator, Symmetry};
+use fearless_simd::Simd;
+
+use super::shortcuts::{Judgement, OtherClues, Shortcuts};
+use super::{Generated, Generator, Symmetry, sliced};
 use crate::bounds::Bounds;
 use crate::cancel::Cancel;
 use crate::error::Result;
@@ -15,31 +17,34 @@ use crate::simd::{Level, vectorized};
 use crate::solve::{Budget, Goal, Search};
 
 /// One puzzle that is being dug.
-struct Dig {
+pub(super) struct Dig {
     made: Generated,
-    /// The cells still to try. Of two cells that the symmetry pairs, only the first is listed.
-    untried: Vec<usize>,
+    /// The cells still to try. Of two cells that the symmetry pairs, only the first is listed. A byte is enough
+    /// for the largest side.
+    untried: Vec<u8>,
     shortcuts: Option<Shortcuts>,
     clues: usize,
     /// Digging stops at this many clues.
     target: usize,
 }
 
-/// A question for the solver: can the clues at `positions` be removed from the puzzle with the index `dig`?
-struct ClueQuestion {
-    dig: usize,
-    positions: [usize; 2],
+/// A question for a solver: can the clues at `positions` be removed?
+#[derive(Clone, Copy, Default)]
+pub(super) struct ClueQuestion {
+    pub positions: [usize; 2],
+    /// If the shortcuts know them: clues of which every further solution has one.
+    pub other_clues: Option<OtherClues>,
 }
 
 impl Dig {
     fn new(generator: &Generator, made: Generated, mut rng: Rng, level: Level) -> Self {
         let side = generator.rules.shape().side();
-        let mut untried = rng.permutation(side * side);
-        untried.retain(|&position| position <= generator.symmetry.partner(side, position));
+        let is_first = |&position: &usize| position <= generator.symmetry.partner(side, position);
+        let mut untried = Vec::with_capacity(side * side);
+        untried.extend((0..side * side).filter(is_first).map(|position| position as u8));
+        rng.shuffle(&mut untried);
         // The scalar level takes no shortcuts, so that tests can compare the other levels with it.
-        let has_shortcuts = matches!(Kernel::pick(&generator.rules, level), Kernel::Vector(_))
-            && generator.rules.shape() == Shape::CLASSIC
-            && generator.symmetry == Symmetry::None;
+        let has_shortcuts = is_vector_9x9(generator, level) && generator.symmetry == Symmetry::None;
         let clues = side * side;
         let target = match generator.clues {
             Some(Bounds { least: Some(least), most: Some(most) }) => {
@@ -57,23 +62,51 @@ impl Dig {
         }
     }
 
-    /// Settles the cells that need no search, and returns the next one that does.
-    fn next_to_search(&mut self, generator: &Generator) -> Option<usize> {
+    pub fn puzzle(&self) -> &[u8] {
+        &self.made.puzzle
+    }
+
+    /// Settles the cells that need no search, and returns the question about the next one that does.
+    pub fn next_question(&mut self, generator: &Generator, level: Level) -> Option<ClueQuestion> {
+        if self.shortcuts.is_some() {
+            return vectorized!(level, simd => self.next_question_by_shortcuts(simd));
+        }
+        let fewest = generator.clues.and_then(|bounds| bounds.least).unwrap_or(0);
         loop {
-            let position = self.untried.pop().filter(|_| self.clues > self.target)?;
-            let is_pair = generator.symmetry.partner(generator.rules.shape().side(), position) != position;
-            if is_pair && self.clues - 2 < generator.clues.and_then(|bounds| bounds.least).unwrap_or(0) {
-                continue;
-            }
-            match self.shortcuts.as_ref().and_then(|shortcuts| shortcuts.is_needed(position)) {
-                None => return Some(position),
-                Some(true) => {}
-                Some(false) => self.remove([position; 2]),
+            let position = self.next_cell()?;
+            let partner = generator.symmetry.partner(generator.rules.shape().side(), position);
+            if partner == position || self.clues - 2 >= fewest {
+                return Some(ClueQuestion { positions: [position, partner], other_clues: None });
             }
         }
     }
 
-    fn remove(&mut self, positions: [usize; 2]) {
+    #[inline(always)]
+    fn next_question_by_shortcuts<S: Simd>(&mut self, simd: S) -> Option<ClueQuestion> {
+        loop {
+            let positions = [self.next_cell()?; 2];
+            match self.shortcuts.as_ref()?.judge(simd, positions[0]) {
+                Judgement::Spare => self.remove(positions),
+                Judgement::Needed => {}
+                Judgement::NeededIf(others) => {
+                    return Some(ClueQuestion { positions, other_clues: Some(others) });
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn next_cell(&mut self) -> Option<usize> {
+        self.untried.pop().filter(|_| self.clues > self.target).map(usize::from)
+    }
+
+    /// Makes an unanswered question the next one again.
+    pub fn put_off(&mut self, question: ClueQuestion) {
+        self.untried.push(question.positions[0] as u8);
+    }
+
+    #[inline(always)]
+    pub fn remove(&mut self, positions: [usize; 2]) {
         for position in positions {
             self.clues -= usize::from(self.made.puzzle[position] != 0);
             self.made.puzzle[position] = 0;
@@ -93,36 +126,36 @@ pub(super) fn dig(
     let shape = generator.rules.shape();
     let mut digs: Vec<Dig> =
         candidates.into_iter().map(|(made, rng)| Dig::new(generator, made, rng, level)).collect();
+    if is_vector_9x9(generator, level) {
+        sliced::dig_most(generator, &mut digs, level, cancel);
+    }
     let mut questions = Vec::new();
     // The candidates of the puzzle of each question.
     let mut masks: Vec<Mask> = vec![0; digs.len() * shape.cell_count()];
     loop {
         questions.clear();
         for (index, dig) in digs.iter_mut().enumerate() {
-            let Some(position) = dig.next_to_search(generator) else { continue };
-            let question = ClueQuestion {
-                dig: index,
-                positions: [position, generator.symmetry.partner(shape.side(), position)],
-            };
+            let Some(question) = dig.next_question(generator, level) else { continue };
             let own_masks = &mut masks[questions.len() * shape.cell_count()..][..shape.cell_count()];
-            vectorized!(
-                level,
-                _simd => write_question(generator, &dig.made, &question, own_masks),
-                else write_question(generator, &dig.made, &question, own_masks)
-            );
-            questions.push(question);
+            write_question(generator, &dig.made, &question, own_masks);
+            questions.push((index, question));
         }
         if questions.is_empty() {
             return Ok(digs.into_iter().map(|dig| dig.made).collect());
         }
         let answers = can_go(generator, &masks[..questions.len() * shape.cell_count()], level, cancel);
         cancel.check()?;
-        for (question, can_go) in questions.iter().zip(answers) {
+        for (&(index, question), can_go) in questions.iter().zip(answers) {
             if can_go {
-                digs[question.dig].remove(question.positions);
+                digs[index].remove(question.positions);
             }
         }
     }
+}
+
+fn is_vector_9x9(generator: &Generator, level: Level) -> bool {
+    matches!(Kernel::pick(&generator.rules, level), Kernel::Vector(_))
+        && generator.rules.shape() == Shape::CLASSIC
 }
 
 /// Whether a clue is removed only if singles still solve the puzzle. Sides other than 9 offer no difficulty but
@@ -137,7 +170,6 @@ fn leaves_out_known_solution(generator: &Generator) -> bool {
     generator.symmetry == Symmetry::None && !digs_by_singles(generator)
 }
 
-#[inline(always)]
 fn write_question(generator: &Generator, made: &Generated, question: &ClueQuestion, masks: &mut [Mask]) {
     let shape = generator.rules.shape();
     Givens::Digits(&made.puzzle).write_candidates(shape.side(), 0, masks);

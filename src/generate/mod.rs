@@ -10,6 +10,7 @@ mod dig;
 mod faults;
 mod fill;
 mod shortcuts;
+mod sliced;
 #[cfg(test)]
 mod tests;
 

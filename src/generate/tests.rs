@@ -64,14 +64,14 @@ proptest! {
 
 #[test]
 fn every_level_and_every_batch_size_makes_the_same_puzzles() {
-    for side in [6, 9] {
-        let generator = Generator::new(&classic(side)).seed(3);
+    let plain = |side| Generator::new(&classic(side)).seed(3);
+    for generator in [plain(6), plain(9), plain(9).symmetry(Symmetry::Mirror), plain(9).clues(28..=32)] {
         let puzzles = |level, range| {
             generator.make(range, level, &Cancel::default()).unwrap().into_iter().map(|made| made.puzzle)
         };
-        let reference: Vec<_> = puzzles(Level::Scalar, 0..100).collect();
+        let reference: Vec<_> = puzzles(Level::Scalar, 0..300).collect();
         for level in Level::available() {
-            assert_eq!(puzzles(level, 0..1).chain(puzzles(level, 1..100)).collect::<Vec<_>>(), reference);
+            assert_eq!(puzzles(level, 0..1).chain(puzzles(level, 1..300)).collect::<Vec<_>>(), reference);
         }
     }
 }

@@ -136,7 +136,7 @@ impl Tasks {
     fn next(&mut self, observer: &dyn Observer) -> Result<Option<(Arc<Originals>, Range<u64>)>> {
         loop {
             if let Some((originals, left)) = self.current.as_mut().filter(|(_, left)| !left.is_empty()) {
-                let size = piece_size(originals.piece.piece().records.shape, false).div_ceil(4) as u64;
+                let size = piece_size(originals.piece.piece().records.shape, true, false).div_ceil(4) as u64;
                 let stretch = left.start..left.end.min(left.start + size);
                 left.start = stretch.end;
                 observer.progress(originals.first_number + stretch.start, self.cursor.position());

@@ -168,6 +168,7 @@ impl Engine {
             truth: truth.reader(options.for_truth(ReadOptions { level: self.level, ..truth.options() }))?,
             answers: Some(answers.reader(options.for_answers(&answers.options()))?),
             options,
+            copies_columns: false,
         };
         job.run(self.call(&Cancel::default()), &Unobserved, |_| Ok(()))
     }

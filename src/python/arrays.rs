@@ -167,7 +167,7 @@ fn map_arrays<T: Clone + Send>(
     // Checking classic 9×9 grids takes any byte, and its work hides the wait for memory. So it goes first, in
     // pieces that stay in the first-level cache, and its result is dropped if a cell is then found out of range.
     let works_first = shape == Shape::CLASSIC && rules.is_classic() && !searching;
-    let piece = if works_first { 256 } else { piece_size(shape, searching) };
+    let piece = if works_first { 256 } else { piece_size(shape, rules.is_classic(), searching) };
     let one_thread = Threads::one();
     let threads =
         if searching || arrays.puzzles.len() > 1 << 20 { &call.engine.threads } else { &one_thread };

@@ -19,7 +19,7 @@ use crate::simd::{Blocks, transpose_blocks};
 
 pub(super) const MOST_LANES: usize = 32;
 /// Room for 81 cells, in whole groups.
-const ROOM: usize = 88;
+pub(super) const ROOM: usize = 88;
 const GROUP: usize = 8;
 
 /// A vector of candidate masks, one for each lane.

@@ -22,15 +22,15 @@
 
 use fearless_simd::{prelude::*, u8x32, u32x4, u32x8};
 
-use super::{Deadline, Search, SearchResults};
+use super::{Search, SearchResults};
 use crate::model::Mask;
 use crate::simd::{Level, ones, vectorized};
 
 const BAND: u32 = 0o777_777_777;
 const ROWS: u32 = 0o001_001_001;
 const TRIADS: u32 = 0o111_111_111;
-/// Guesses between two looks at the clock.
-const GUESSES_IN_A_TICK: u32 = 1024;
+/// It gives up after so many dead ends, which take under a millisecond. Few of the hardest known puzzles have as many.
+const MOST_DEAD_ENDS: u32 = 1000;
 
 type Words = [[u32; 8]; 5];
 type BandBoard<S> = [u32x8<S>; 5];
@@ -224,46 +224,21 @@ fn guess<S: Simd>(simd: S, board: &mut BandBoard<S>, band: usize, cell: usize) -
 
 /// Searches the puzzle at `index`. `level` must come from [`Kernel::Vector`](crate::kernel::Kernel::Vector).
 ///
-/// At each look at the clock, `on_tick` gets the number of guesses so far. It returns true if it has finished
-/// the puzzle by other means or set it aside, which ends this search.
-pub(super) fn search(
-    level: Level,
-    search: Search<'_>,
-    index: usize,
-    results: &mut SearchResults,
-    on_tick: &dyn Fn(u32, Deadline<'_>, &mut SearchResults) -> bool,
-) {
-    vectorized!(level, simd => search_with(simd, search, index, results, on_tick));
+/// It has no clock, so the goal's limit must be small.
+pub(super) fn search(level: Level, search: Search<'_>, index: usize, results: &mut SearchResults) {
+    vectorized!(level, simd => search_with(simd, search, index, results));
 }
 
 #[inline(always)]
-fn search_with<S: Simd>(
-    simd: S,
-    search: Search<'_>,
-    index: usize,
-    results: &mut SearchResults,
-    on_tick: &dyn Fn(u32, Deadline<'_>, &mut SearchResults) -> bool,
-) {
+fn search_with<S: Simd>(simd: S, search: Search<'_>, index: usize, results: &mut SearchResults) {
     let mut masks = [0; 88];
     search.givens.write_candidates(9, index, &mut masks[..81]);
     let mut board = board_of(simd, &masks);
     let mut pending: Vec<BandBoard<S>> = Vec::with_capacity(24);
-    let mut guesses = 0u32;
-    // Most puzzles are done before the first tick, and never read the clock.
-    let mut deadline = None;
+    let mut dead_ends = 0;
     loop {
         let open_cells = settle(simd, &mut board);
         if let Some(open_cells) = open_cells.filter(|cells| *cells != [0; 4]) {
-            guesses = guesses.wrapping_add(1);
-            if guesses.is_multiple_of(GUESSES_IN_A_TICK) {
-                let deadline = deadline.get_or_insert_with(|| search.budget.start());
-                if deadline.has_passed() {
-                    return results.time_out(index);
-                }
-                if on_tick(guesses, *deadline, results) {
-                    return;
-                }
-            }
             let (band, cell) = choose(simd, &board, open_cells);
             pending.push(guess(simd, &mut board, band, cell));
             continue;
@@ -273,6 +248,10 @@ fn search_with<S: Simd>(
             return;
         }
         let Some(next) = pending.pop() else { return };
+        dead_ends += u32::from(!is_solved);
+        if dead_ends > MOST_DEAD_ENDS {
+            return results.give_up(index, search.budget.timeout);
+        }
         board = next;
     }
 }

@@ -74,6 +74,10 @@ impl SearchResults {
         (!count.timed_out).then_some(count.found)
     }
 
+    pub(super) fn keeps_solutions(&self) -> bool {
+        self.goal.keep > 0
+    }
+
     pub fn progress(&self, index: usize) -> SolutionCount {
         self.counts[index]
     }

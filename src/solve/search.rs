@@ -1,36 +1,42 @@
 //! Which solver takes a puzzle, when it gives up, and which solver takes over.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::ops::ControlFlow;
 use std::sync::{Mutex, PoisonError};
 
 use super::branch::candidate_count;
 use super::crew::Alone;
-use super::general::{self, Network, Pairwise, RuleParts};
+use super::general::{self, Derived, Network, Pairwise, RuleParts, Walker};
 use super::harvest::{FreshSolutions, Harvest};
 use super::known_counts::rank_boxes;
 use super::lanes::LaneWork;
 use super::results::{LongSearch, Remainder};
+use super::sliced::SliceLimits;
 use super::tree::TreeSolver;
 use super::{
-    Budget, Crew, Deadline, Goal, MAX_SIDE, SearchResults, SolutionCount, SolutionSink, Tree, backtrack,
-    lanes, learning, lone,
+    Budget, Crew, Goal, MAX_SIDE, SearchResults, SolutionCount, SolutionSink, Tree, backtrack, lanes,
+    learning, lone, sliced,
 };
 use crate::error::{Error, Result};
 use crate::kernel::Kernel;
-use crate::model::{Givens, Rules, Shape};
+use crate::model::{Givens, Rules, Shape, all_digits};
 use crate::random::Rng;
 use crate::simd::Level;
 
 /// With fewer puzzles, most lanes would idle.
 const FEWEST_FOR_LANES: usize = 16;
 
+/// With fewer puzzles, `sliced` would spend most of its time on the last of them.
+const FEWEST_FOR_SLICES: usize = 400;
+
 /// When `lanes` gives up on a puzzle. The hardest known puzzles need about ten ticks.
 pub(super) const MOST_LANE_TICKS: u32 = 100;
 /// When `backtrack` gives up, counted in cells that it has looked at. That is about 10 ms.
 pub(super) const MOST_BACKTRACK_CELLS: usize = 2_000_000;
-/// When `lone` gives up, and when as the second solver it first lets clause learning try its puzzle.
-const LONE_GUESSES_BEFORE_LEARNING: u32 = 32_768;
+/// The dead ends that clause learning gets for a small classic puzzle on which `general` is slow too. It takes about
+/// 20 ms. Where that is not enough, it tends to be ten times slower than `general`.
+const LEARNING_STEPS_FOR_SMALL_GRIDS: u64 = 500;
 
 /// When `general` gives up on rules that clause learning can take. Above side 9 that is the quicker solver, so
 /// `general` makes only its short first runs.
@@ -128,7 +134,15 @@ impl Search<'_> {
                     Some(_) => most_general_guesses(self.rules.shape()),
                     None => u64::MAX,
                 };
-                general::search(self, &parts, &[0], Some(most_guesses), Some(rng), &mut results);
+                general::search(
+                    Level::Scalar,
+                    self,
+                    &parts,
+                    &[0],
+                    Some(most_guesses),
+                    Some(rng),
+                    &mut results,
+                );
             }
         }
         results.solution(0, 0).map(<[u8]>::to_vec)
@@ -154,9 +168,10 @@ impl Search<'_> {
 
 /// The solvers for one set of rules.
 ///
-/// A backtracking solver can spend hours in a branch without a solution, which clause learning leaves at once. So
-/// each first solver gets a limit on its work. Beyond it, the puzzle has stalled, and goes to clause learning; or
-/// it has much to count, or rules that clause learning cannot take, and becomes a [`Tree`].
+/// A backtracking solver can spend hours in a branch without a solution, which one that learns from its dead ends
+/// leaves at once. So each first solver gets a limit on its work. Beyond it, the puzzle has stalled, and goes to
+/// `general` or to clause learning; or it has much to count, or rules that clause learning cannot take, and becomes a
+/// [`Tree`].
 struct Solvers<'a> {
     level: Level,
     parts: &'a RuleParts<'a>,
@@ -167,31 +182,29 @@ impl Solvers<'_> {
     /// Runs the first solver, which finishes nearly every puzzle.
     fn begin(&self, search: Search<'_>, chosen: &[usize]) -> SearchResults {
         let (shape, mut results) = (search.rules.shape(), search.new_results());
-        let wants_few = search.goal.suits_clause_learning();
-        match Kernel::pick(search.rules, self.level) {
+        let (wants_few, kernel) =
+            (search.goal.suits_clause_learning(), Kernel::pick(search.rules, self.level));
+        let chosen = &*left_by_slices(kernel, search, chosen, &mut results);
+        match kernel {
             Kernel::Vector(level) if chosen.len() >= FEWEST_FOR_LANES || !wants_few => {
                 let work = LaneWork::Puzzles { search, chosen, most_ticks: MOST_LANE_TICKS };
                 lanes::search(level, shape, work, &mut results);
             }
             Kernel::Vector(level) if shape == Shape::CLASSIC => {
-                for &index in chosen {
-                    lone::search(level, search, index, &mut results, &|guesses, deadline, results| {
-                        let has_stalled = guesses >= LONE_GUESSES_BEFORE_LEARNING;
-                        has_stalled.then(|| results.give_up(index, deadline.time_left())).is_some()
-                    });
-                }
-            }
-            Kernel::Classic if shape.side() > 9 && wants_few => {
-                chosen.iter().for_each(|&index| results.give_up(index, search.budget.timeout));
+                chosen.iter().for_each(|&index| lone::search(level, search, index, &mut results));
             }
             Kernel::Vector(_) | Kernel::Classic => {
                 for &index in chosen {
-                    backtrack::search(search, index, MOST_BACKTRACK_CELLS, None, &mut results);
+                    if shape.side() > 9 && wants_few && !is_nearly_empty(search, index) {
+                        results.give_up(index, search.budget.timeout);
+                    } else {
+                        backtrack::search(search, index, MOST_BACKTRACK_CELLS, None, &mut results);
+                    }
                 }
             }
             Kernel::General => {
                 let last_run = self.parts.as_pairwise().map(|_| most_general_guesses(shape));
-                general::search(search, self.parts, chosen, last_run, None, &mut results);
+                general::search(self.level, search, self.parts, chosen, last_run, None, &mut results);
             }
         }
         results
@@ -212,13 +225,10 @@ impl Solvers<'_> {
             (None, Some(pairwise)) => {
                 let goal = Goal { limit: search.goal.limit.min(Goal::MOST_FOR_LEARNING), ..search.goal };
                 let masks = search.givens.candidates(search.rules.shape(), index);
-                let (rules, givens, level) = (search.rules, Givens::Masks(&masks), self.level);
-                let racer = |order: u64, budget: Budget<'_>| {
-                    second_solver(Search { rules, givens, goal, budget }, level, pairwise, order)
-                };
-                let raced = self.crew.race(deadline.rest(), &racer);
-                if goal.limit == search.goal.limit || raced.progress(0).found < goal.limit {
-                    return results.replace(index, &raced);
+                let alone = Search { givens: Givens::Masks(&masks), goal, budget: deadline.rest(), ..search };
+                let second = self.second_search(alone, pairwise);
+                if goal.limit == search.goal.limit || second.progress(0).found < goal.limit {
+                    return results.replace(index, &second);
                 }
                 known = goal.limit;
                 self.whole_tree(search, index)
@@ -240,6 +250,26 @@ impl Solvers<'_> {
         results.add_tree(index, total, &kept.lock().unwrap_or_else(PoisonError::into_inner));
     }
 
+    /// Searches the one puzzle of `search`, on which the first solver has stalled. Its limit must be small.
+    fn second_search(&self, search: Search<'_>, pairwise: Pairwise<'_>) -> SearchResults {
+        if !search.rules.is_classic() || search.rules.shape().side() > 9 {
+            return self.crew.race(search.budget, &|order, budget| {
+                let mut results = search.new_results();
+                learning::search(Search { budget, ..search }, pairwise, 0, order, &mut results);
+                results
+            });
+        }
+        let (mut results, deadline) = (search.new_results(), search.budget.start());
+        general::search(self.level, search, self.parts, &[0], None, None, &mut results);
+        if let Some(tree) = results.take_long().pop() {
+            let search = Search { budget: deadline.rest(), ..search };
+            if !learning::attempt(search, pairwise, 0, 0, LEARNING_STEPS_FOR_SMALL_GRIDS, &mut results) {
+                self.finish(search, LongSearch { time_left: deadline.time_left(), ..tree }, &mut results);
+            }
+        }
+        results
+    }
+
     fn whole_tree(&self, search: Search<'_>, index: usize) -> Remainder {
         Remainder { branches: Vec::from_iter(general::first_masks(search, index, self.parts)), weights: None }
     }
@@ -254,13 +284,14 @@ impl Solvers<'_> {
         branches.sort_by_cached_key(|branch| Reverse(candidate_count(branch)));
         let network;
         let solver = match Kernel::pick(rules, self.level) {
-            Kernel::Vector(level) => {
+            // A tree with weights comes from `general`, and stays with it.
+            Kernel::Vector(level) if weights.is_none() => {
                 let largest = branches.first().filter(|_| !harvest.wants_cells());
                 TreeSolver::Lanes(level, largest.map(|branch| rank_boxes(rules.shape(), branch)))
             }
-            Kernel::Classic | Kernel::General => {
-                network = Network::new(rules, self.parts, true);
-                TreeSolver::General(&network, weights)
+            _ => {
+                network = Network::new(rules, self.parts, Derived::Thoroughly);
+                TreeSolver::General(Walker::new(&network, self.level), weights)
             }
         };
         self.crew.explore(&Tree { rules, solver, harvest }, branches);
@@ -268,23 +299,26 @@ impl Solvers<'_> {
     }
 }
 
-/// Searches the one puzzle of `search`, on which the first solver has stalled.
-fn second_solver(search: Search<'_>, level: Level, pairwise: Pairwise<'_>, order: u64) -> SearchResults {
-    let mut results = search.new_results();
-    match Kernel::pick(search.rules, level) {
-        // Clause learning is ten times slower on some hard 9×9 puzzles. So `lone` goes on, and clause learning
-        // gets a short turn each time that the number of guesses has doubled.
-        Kernel::Vector(level) if order == 0 && search.rules.shape() == Shape::CLASSIC => {
-            let take_turn = |guesses: u32, deadline: Deadline<'_>, results: &mut SearchResults| {
-                let (search, most_steps) =
-                    (Search { budget: deadline.rest(), ..search }, 200 + u64::from(guesses) / 2048);
-                guesses >= LONE_GUESSES_BEFORE_LEARNING
-                    && guesses.is_power_of_two()
-                    && learning::attempt(search, pairwise, 0, order, most_steps, results)
-            };
-            lone::search(level, search, 0, &mut results, &take_turn);
+/// Lets `sliced` take the puzzles if they suit it. Returns those that are still to be searched.
+fn left_by_slices<'a>(
+    kernel: Kernel,
+    search: Search<'_>,
+    chosen: &'a [usize],
+    results: &mut SearchResults,
+) -> Cow<'a, [usize]> {
+    match (kernel, search.givens) {
+        (Kernel::Vector(level), Givens::Digits(digits))
+            if search.rules.shape() == Shape::CLASSIC && chosen.len() >= FEWEST_FOR_SLICES =>
+        {
+            sliced::search(level, digits, chosen, SliceLimits::new(search.budget.cancel), results).into()
         }
-        _ => learning::search(search, pairwise, 0, order, &mut results),
+        _ => chosen.into(),
     }
-    results
+}
+
+/// Backtracking fills such a large grid three times as fast as clause learning, and hardly ever stalls.
+fn is_nearly_empty(search: Search<'_>, index: usize) -> bool {
+    const CELLS_FOR_A_CLUE: usize = 25;
+    let (shape, masks) = (search.rules.shape(), search.givens.candidates(search.rules.shape(), index));
+    CELLS_FOR_A_CLUE * masks.iter().filter(|&&mask| mask != all_digits(shape.side())).count() < masks.len()
 }

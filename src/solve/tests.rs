@@ -118,6 +118,29 @@ proptest! {
     }
 
     #[test]
+    fn the_sliced_solver_counts_like_the_plain_solver(
+        seed: u64,
+        count in prop::sample::select(vec![1, 100, 700]),
+        limit in prop::sample::select(vec![1, 2, 40]),
+        (most_ticks, last_few) in prop::sample::select(vec![(30, 0), (0, 20)]),
+    ) {
+        let masks = puzzles(&mut Rng::with_seed(seed), classic(), count, 0);
+        let digits = [masks.iter().map(|&mask| fixed_digit(mask)).collect(), parse(HARD), vec![0; 81]].concat();
+        let cancel = Cancel::default();
+        let search = search_of(classic(), Givens::Digits(&digits), limit, &cancel);
+        let (all, reference) = (all_of(search), counts(search, Level::Scalar));
+        for &level in &Level::available()[1..] {
+            let mut results = search.new_results();
+            let left = sliced::search(level, &digits, &all, SliceLimits { most_ticks, last_few, cancel: &cancel }, &mut results);
+            // The empty grid needs more guesses at a time than a slot has room for.
+            prop_assert!(left.contains(&(all.len() - 1)) && (last_few > 0 || left.len() <= 1 + count / 10));
+            left.iter().for_each(|&index| backtrack::search(search, index, MOST_BACKTRACK_CELLS, None, &mut results));
+            prop_assert_eq!(&checked_counts(search, &results), &reference, "{:?}", level);
+        }
+        prop_assert_eq!(counts(search, Level::best()), reference);
+    }
+
+    #[test]
     fn clause_learning_counts_like_the_plain_solver(seed: u64, side in prop::sample::select(vec![4, 6, 9, 12])) {
         let rules = Rules::classic(Shape::new(side).unwrap());
         let masks = puzzles(&mut Rng::with_seed(seed), &rules, 6, 10);
@@ -230,7 +253,7 @@ fn cancelling_ends_the_puzzles_that_run_and_those_that_wait() {
     let cancel = Cancel::default();
     cancel.set();
     let diagonal = classic().with(Rule::Diagonal).unwrap();
-    for (rules, count) in [(classic(), 1), (classic(), 100), (&diagonal, 3)] {
+    for (rules, count) in [(classic(), 1), (classic(), 100), (classic(), 1000), (&diagonal, 3)] {
         let cells = vec![0; 81 * count];
         for level in Level::available() {
             assert_eq!(

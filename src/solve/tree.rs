@@ -1,6 +1,6 @@
 //! One search as branches, which any number of threads can explore and pass among themselves.
 
-use super::general::{self, Network, Weights};
+use super::general::{self, Walker, Weights};
 use super::harvest::Harvest;
 use super::known_counts::{BoxRanks, KnownCounts};
 use super::{Branch, Team, branch, lanes};
@@ -12,7 +12,7 @@ pub(super) enum TreeSolver<'a> {
     /// The ranks are for a tree whose solutions are only counted.
     Lanes(Level, Option<BoxRanks>),
     /// The weights are those that the first runs have learned.
-    General(&'a Network<'a>, Option<Weights>),
+    General(Walker<'a>, Option<Weights>),
 }
 
 pub(crate) struct Tree<'a> {
@@ -67,10 +67,10 @@ impl Explorer<'_> {
                 let known = ranks.map(|ranks| self.known.get_or_insert_with(|| KnownCounts::new(ranks)));
                 lanes::explore(*level, rules.shape(), harvest, team, known, self.is_eager);
             }
-            TreeSolver::General(network, learned) => {
-                let first_weights = || learned.clone().unwrap_or_else(|| Weights::new(network));
+            TreeSolver::General(walker, learned) => {
+                let first_weights = || learned.clone().unwrap_or_else(|| walker.first_weights());
                 general::explore(
-                    network,
+                    walker,
                     self.weights.get_or_insert_with(first_weights),
                     harvest,
                     team,

@@ -73,7 +73,7 @@ proptest! {
         }
         let (threads, cancel) = (Threads::new(Some(threads)).unwrap(), Cancel::default());
         let search = search_of(&rules, &puzzle, u64::MAX, Budget::unlimited(&cancel));
-        for level in Level::available().into_iter().take(if has_rules { 1 } else { usize::MAX }) {
+        for level in Level::available() {
             for &strategy in SearchStrategy::ALL {
                 let crew = eager(strategy, &threads);
                 prop_assert_eq!(search.count_as_tree(level, &crew).found, expected.len() as u64, "{:?} {}", level, strategy);

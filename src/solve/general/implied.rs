@@ -19,16 +19,19 @@ fn areas(rules: &Rules, houses: &[&[u16]]) -> Vec<Vec<u16>> {
         }
     }
     let boxes: Vec<&[u16]> = rules.boxes().collect();
-    let are_neighbours = |a: u16, b: u16| {
-        let (a, b) = (usize::from(a), usize::from(b));
-        (a / side).abs_diff(b / side) + (a % side).abs_diff(b % side) == 1
-    };
-    for (at, first) in boxes.iter().enumerate() {
-        let touching = boxes[..at]
-            .iter()
-            .filter(|other| other.iter().any(|&a| first.iter().any(|&b| are_neighbours(a, b))));
-        areas.extend(touching.map(|other| [*first, *other].concat()));
+    let mut box_of = vec![usize::MAX; side * side];
+    for (at, cells) in boxes.iter().enumerate() {
+        cells.iter().for_each(|&cell| box_of[usize::from(cell)] = at);
     }
+    let across = (0..side * side).filter(|cell| cell % side > 0).map(|cell| (cell - 1, cell));
+    let mut touching: Vec<[usize; 2]> = across
+        .chain((side..side * side).map(|cell| (cell - side, cell)))
+        .map(|(a, b)| [box_of[a].min(box_of[b]), box_of[a].max(box_of[b])])
+        .filter(|&[first, second]| first != second && second != usize::MAX)
+        .collect();
+    touching.sort_unstable();
+    touching.dedup();
+    areas.extend(touching.iter().map(|pair| pair.map(|at| boxes[at]).concat()));
     areas
 }
 
@@ -56,10 +59,10 @@ pub(super) fn equations(rules: &Rules, houses: &[&[u16]], parts: &RuleParts<'_>)
             total -= sign * equation.total;
             is_reduced = true;
         }
-        let left = Equation::new((0..).zip(factors), total);
+        let terms = (0..).zip(factors).filter(|&(_, factor)| factor != 0);
         let most_terms = if area.len() == side { side } else { MOST_TERMS };
-        if is_reduced && left.terms.len() <= most_terms {
-            found.push(left);
+        if is_reduced && terms.clone().count() <= most_terms {
+            found.push(Equation::new(terms, total));
         }
     }
     found.sort_unstable();
@@ -70,18 +73,42 @@ pub(super) fn equations(rules: &Rules, houses: &[&[u16]], parts: &RuleParts<'_>)
 
 /// The equation that makes a sum the shortest, and whether to subtract it (1) or to add it (-1).
 fn best_to_take_away<'a>(known: &'a [Equation], factors: &[i32]) -> Option<(&'a Equation, i32)> {
-    let saving = |&(equation, sign): &(&Equation, i32)| {
-        let of_term = |&(cell, factor): &(u16, i32)| {
+    let (mut best, mut best_saving) = (None, 1);
+    for equation in known {
+        let (mut by_subtracting, mut by_adding) = (0, 0);
+        for &(cell, factor) in &equation.terms {
             let before = factors[usize::from(cell)];
-            before.abs() - (before - sign * factor).abs()
-        };
-        equation.terms.iter().map(of_term).sum::<i32>()
-    };
-    known
-        .iter()
-        .flat_map(|equation| [(equation, 1), (equation, -1)])
-        .max_by_key(saving)
-        .filter(|best| saving(best) > 0)
+            by_subtracting += before.abs() - (before - factor).abs();
+            by_adding += before.abs() - (before + factor).abs();
+        }
+        if by_subtracting.max(by_adding) >= best_saving {
+            best_saving = by_subtracting.max(by_adding);
+            best = Some((equation, if by_adding == best_saving { -1 } else { 1 }));
+        }
+    }
+    best
+}
+
+/// Some cells, as a list and as a flag for each cell of the grid.
+struct Area {
+    cells: Vec<u16>,
+    is_inside: Vec<bool>,
+}
+
+impl Area {
+    fn new(rules: &Rules, cells: Vec<u16>) -> Self {
+        let mut is_inside = vec![false; rules.shape().cell_count()];
+        cells.iter().for_each(|&cell| is_inside[usize::from(cell)] = true);
+        Self { cells, is_inside }
+    }
+
+    fn has(&self, cell: u16) -> bool {
+        self.is_inside[usize::from(cell)]
+    }
+
+    fn outside(&self, other: &Self) -> impl Iterator<Item = u16> {
+        self.cells.iter().copied().filter(|&cell| !other.has(cell))
+    }
 }
 
 /// The law of leftovers: where two areas of one size overlap, what each has outside the other holds the same
@@ -91,26 +118,25 @@ pub(super) fn leftovers(rules: &Rules, houses: &[&[u16]]) -> Vec<Vec<u16>> {
     if houses.len() > MOST_PARTS {
         return Vec::new();
     }
-    let outside = |cells: &[u16], other: &[u16]| -> Vec<u16> {
-        cells.iter().copied().filter(|cell| !other.contains(cell)).collect()
-    };
+    let houses: Vec<Area> = houses.iter().map(|cells| Area::new(rules, cells.to_vec())).collect();
     let mut found = Vec::new();
-    let mut add = |first: &[u16], second: &[u16], most_cells: usize| {
-        let of_first = outside(first, second);
-        if (1..=most_cells).contains(&of_first.len()) {
-            found.push([of_first, outside(second, first)].concat());
+    let mut add = |first: &Area, second: &Area, most_cells: usize| {
+        if (1..=most_cells).contains(&first.outside(second).count()) {
+            found.push(Vec::from_iter(first.outside(second).chain(second.outside(first))));
         }
     };
     for (at, first) in houses.iter().enumerate().skip(2 * side) {
         houses[..at].iter().for_each(|second| add(first, second, side - 2));
     }
     if rules.definition().regions.is_some() {
+        let mut boxes: Vec<&[u16]> = rules.boxes().collect();
         for lines in [&houses[..side], &houses[side..2 * side]] {
-            for band in (1..side).flat_map(|length| lines.windows(length)).map(<[&[u16]]>::concat) {
-                let mut boxes: Vec<&[u16]> = rules.boxes().collect();
-                boxes.sort_by_key(|cells| outside(cells, &band).len());
-                if let Some(nearest) = boxes.get(..band.len() / side) {
-                    add(&band, &nearest.concat(), side - 1);
+            for lines in (1..side).flat_map(|length| lines.windows(length)) {
+                let band =
+                    Area::new(rules, lines.iter().flat_map(|line| line.cells.iter().copied()).collect());
+                boxes.sort_by_cached_key(|cells| cells.iter().filter(|&&cell| !band.has(cell)).count());
+                if let Some(nearest) = boxes.get(..lines.len()) {
+                    add(&band, &Area::new(rules, nearest.concat()), side - 1);
                 }
             }
         }

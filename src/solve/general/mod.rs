@@ -2,40 +2,45 @@
 //! guesses.
 //!
 //! `parts` reduces the rules to pairs, equations and a few other kinds of part. `network` lists the parts of each
-//! cell, and `board` runs their propagators. A slow search starts again a few times, since by then `weights` has
-//! learned where the dead ends are. From the second run on, it also uses the constraints that `implied` derives.
+//! cell, and `board` runs their propagators; `in_lanes` does the same for many branches at once. A slow search starts
+//! again a few times, since by then `weights` has learned where the dead ends are. The later runs also use the
+//! constraints that `implied` derives.
 
 mod board;
-mod descent;
 mod implied;
+mod in_lanes;
 mod network;
 mod parts;
+mod plain_walk;
 mod propagators;
 mod sets;
 mod sums;
 #[cfg(test)]
 mod tests;
+mod walk;
 mod weights;
 
 use std::cell::OnceCell;
+use std::ops::ControlFlow;
 
-pub(super) use network::Network;
+pub(super) use network::{Derived, Network};
 pub(super) use parts::{Pairwise, RuleParts};
+pub(super) use walk::Walker;
 pub(super) use weights::Weights;
 
 use super::harvest::Harvest;
 use super::results::Remainder;
 use super::{Deadline, Search, SearchResults, Team};
-use crate::model::Mask;
+use crate::model::{Mask, fixed_digit};
 use crate::random::Rng;
-use descent::{Descent, Node};
+use crate::simd::Level;
+use walk::Pause;
 
-/// Guesses between two looks at the clock.
-const GUESSES_IN_A_TICK: u64 = 16;
-
-/// The most guesses of each run before the last.
-const FIRST_RUN: u64 = 60;
-const MIDDLE_RUNS: [u64; 2] = [500, 4000];
+/// The most guesses of the first run. It is plain code with nothing derived, which is the quickest to prepare.
+const FIRST_RUN: u64 = 16;
+/// The further runs before the last: what each derives, and its most guesses.
+const MIDDLE_RUNS: [(Derived, u64); 3] =
+    [(Derived::Nothing, 100), (Derived::Quickly, 1000), (Derived::Thoroughly, 4000)];
 /// The most guesses of a run that has found the first of many solutions. What is larger becomes a tree.
 const COUNTING_RUN: u64 = 4000;
 
@@ -44,6 +49,7 @@ const COUNTING_RUN: u64 = 4000;
 /// It gives up on a puzzle whose last run takes more than `last_run` guesses. Without that limit, it leaves the
 /// last run to a tree, and so it does where there is much to count.
 pub(super) fn search(
+    level: Level,
     search: Search<'_>,
     parts: &RuleParts<'_>,
     chosen: &[usize],
@@ -51,17 +57,27 @@ pub(super) fn search(
     mut rng: Option<&mut Rng>,
     results: &mut SearchResults,
 ) {
-    let plain = Network::new(search.rules, parts, false);
-    let with_implied = OnceCell::new();
+    let stated = Network::new(search.rules, parts, Derived::Nothing);
+    let first_walker = Walker::new(&stated, Level::Scalar);
+    // Those of a middle run are made when a puzzle first needs them. The last run shares the last of them.
+    let networks = MIDDLE_RUNS.map(|_| OnceCell::new());
+    let walkers = MIDDLE_RUNS.map(|_| OnceCell::new());
+    let walker = |run: usize| {
+        let network = match MIDDLE_RUNS[run].0 {
+            Derived::Nothing => &stated,
+            derived => networks[run].get_or_init(|| Network::new(search.rules, parts, derived)),
+        };
+        walkers[run].get_or_init(|| Walker::new(network, level))
+    };
     for &index in chosen {
         let Some(masks) = first_masks(search, index, parts) else { continue };
-        let (weights, deadline) = (Weights::new(&plain), search.budget.start());
+        let (weights, deadline) = (first_walker.first_weights(), search.budget.start());
         let mut puzzle = PuzzleSearch { index, masks, weights, deadline, rng: rng.as_deref_mut() };
-        let mut end = puzzle.run(&plain, FIRST_RUN, results);
-        for guesses in MIDDLE_RUNS.into_iter().chain(last_run) {
-            if end == RunEnd::TooManyGuesses {
-                let network = with_implied.get_or_init(|| Network::new(search.rules, parts, true));
-                end = puzzle.run(network, guesses, results);
+        let mut end = puzzle.run(&first_walker, FIRST_RUN, results);
+        let middle_runs = MIDDLE_RUNS.into_iter().map(|(_, guesses)| guesses).enumerate();
+        for (run, guesses) in middle_runs.chain(last_run.map(|guesses| (MIDDLE_RUNS.len() - 1, guesses))) {
+            if end == RunEnd::TooManyGuesses && guesses > 0 {
+                end = puzzle.run(walker(run), guesses, results);
             }
         }
         match end {
@@ -93,7 +109,7 @@ enum RunEnd {
 /// What a search keeps from one run to the next.
 struct PuzzleSearch<'a> {
     index: usize,
-    /// The candidates that each run starts from. A run removes those that it rules out without a guess.
+    /// The candidates that each run starts from. A run removes those that it has ruled out.
     masks: Vec<Mask>,
     weights: Weights,
     deadline: Deadline<'a>,
@@ -101,85 +117,75 @@ struct PuzzleSearch<'a> {
 }
 
 impl PuzzleSearch<'_> {
-    fn run(&mut self, network: &Network<'_>, most_guesses: u64, results: &mut SearchResults) -> RunEnd {
+    fn run(&mut self, walker: &Walker<'_>, most_guesses: u64, results: &mut SearchResults) -> RunEnd {
         results.forget(self.index);
-        let mut descent = Descent::new(network, self.masks.clone());
-        let (mut guesses, mut has_solution) = (0, false);
+        let mut walk = walker.begin(self.masks.clone(), self.rng.as_deref_mut());
+        let (mut guesses, mut in_solutions) = (0, vec![0; self.masks.len()]);
         loop {
-            match descent.settle(&mut self.weights, self.rng.as_deref_mut()) {
-                Node::Open(cell, digit) => {
-                    if descent.is_at_top() && !has_solution {
-                        self.masks.copy_from_slice(&descent.board.masks);
-                    }
-                    guesses += 1;
-                    if guesses % GUESSES_IN_A_TICK == 0 && self.deadline.has_passed() {
-                        results.time_out(self.index);
-                        return RunEnd::Finished;
-                    }
-                    match results.may_start_again(self.index) {
-                        true if guesses > most_guesses => return RunEnd::TooManyGuesses,
-                        false if guesses > COUNTING_RUN => return RunEnd::MuchToCount,
-                        _ => descent.guess(cell, digit),
-                    }
-                    continue;
+            let mut on_solution = |masks: &[Mask]| {
+                in_solutions.iter_mut().zip(masks).for_each(|(digits, mask)| *digits |= mask);
+                let write = |cells: &mut [u8]| {
+                    cells.iter_mut().zip(masks).for_each(|(cell, &mask)| *cell = fixed_digit(mask))
+                };
+                if results.add_solution(self.index, write) {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
                 }
-                Node::Solution => {
-                    has_solution = true;
-                    if results.add_solution(self.index, |solution| descent.write_digits(solution)) {
-                        return RunEnd::Finished;
-                    }
-                }
-                Node::DeadEnd => {}
-            }
-            if !descent.step_back() {
+            };
+            let tick = walk.guesses_in_a_tick().min(most_guesses);
+            let Pause::Guessed(more) = walk.go_on(&mut self.weights, tick, &mut on_solution) else {
+                return RunEnd::Finished;
+            };
+            guesses += more;
+            if self.deadline.has_passed() {
+                results.time_out(self.index);
                 return RunEnd::Finished;
             }
+            let end = match results.may_start_again(self.index) {
+                true if guesses >= most_guesses => RunEnd::TooManyGuesses,
+                false if guesses >= COUNTING_RUN => RunEnd::MuchToCount,
+                _ => continue,
+            };
+            self.masks =
+                walk.candidates_left().iter().zip(in_solutions).map(|(left, found)| left | found).collect();
+            return end;
         }
     }
 }
 
 /// Explores the branches that `team` has for this thread. If `is_eager`, it looks up after every guess.
 pub(super) fn explore(
-    network: &Network<'_>,
+    walker: &Walker<'_>,
     weights: &mut Weights,
     harvest: &Harvest<'_>,
     team: &mut dyn Team,
     is_eager: bool,
 ) {
-    let tick = if is_eager { 1 } else { GUESSES_IN_A_TICK };
-    let cell_count = network.rules.shape().cell_count();
-    let (mut guesses, mut found, mut cells) = (0, 0, Vec::new());
+    let mut cells = Vec::new();
     while let Some(branch) = team.take() {
-        let mut descent = Descent::new(network, branch);
+        let mut walk = walker.begin(branch, None);
+        let tick = if is_eager { 1 } else { walk.guesses_in_a_tick() };
         loop {
-            match descent.settle(weights, None) {
-                Node::Open(cell, digit) => {
-                    descent.guess(cell, digit);
-                    guesses += 1;
-                    if guesses % tick == 0 {
-                        harvest.add(std::mem::take(&mut found), &cells);
-                        cells.clear();
-                        if harvest.must_stop() {
-                            return;
-                        }
-                        if let Some(branch) = team.wants_branch().then(|| descent.cut_oldest()).flatten() {
-                            team.give(branch);
-                        }
-                    }
-                    continue;
+            let mut found = 0;
+            let pause = walk.go_on(weights, tick, &mut |masks| {
+                found += 1;
+                if harvest.wants_cells() {
+                    cells.extend(masks.iter().map(|&mask| fixed_digit(mask)));
                 }
-                Node::Solution if harvest.wants_cells() => {
-                    found += 1;
-                    cells.resize(found as usize * cell_count, 0);
-                    descent.write_digits(&mut cells[(found as usize - 1) * cell_count..]);
-                }
-                Node::Solution => found += 1,
-                Node::DeadEnd => {}
-            }
-            if !descent.step_back() {
+                ControlFlow::Continue(())
+            });
+            harvest.add(found, &cells);
+            cells.clear();
+            if !matches!(pause, Pause::Guessed(_)) {
                 break;
+            }
+            if harvest.must_stop() {
+                return;
+            }
+            if let Some(branch) = team.wants_branch().then(|| walk.cut_oldest()).flatten() {
+                team.give(branch);
             }
         }
     }
-    harvest.add(found, &cells);
 }

@@ -13,7 +13,7 @@ pub(super) struct BitRows {
 }
 
 impl BitRows {
-    fn new(rows: usize, columns: usize) -> Self {
+    pub fn new(rows: usize, columns: usize) -> Self {
         let words = columns.div_ceil(64);
         Self { words, bits: vec![0; rows * words] }
     }
@@ -28,12 +28,18 @@ impl BitRows {
         self.row(row)[usize::from(column / 64)] >> (column % 64) & 1 == 1
     }
 
+    /// The set bits of a row.
+    pub fn columns_of(&self, row: u16) -> impl Iterator<Item = u16> {
+        let halves = self.row(row).iter().flat_map(|&word| [word as u32, (word >> 32) as u32]);
+        halves.enumerate().flat_map(|(number, half)| ones(half).map(move |bit| (32 * number + bit) as u16))
+    }
+
     fn set(&mut self, row: u16, column: usize) {
         self.bits[usize::from(row) * self.words + column / 64] |= 1 << (column % 64);
     }
 
     /// Sets the bit of each of `cells` in the row of each other.
-    fn connect(&mut self, cells: &[u16]) {
+    pub fn connect(&mut self, cells: &[u16]) {
         for word in 0..self.words {
             let in_word = cells.iter().filter(|&&cell| usize::from(cell / 64) == word);
             let all = in_word.fold(0, |all, cell| all | 1 << (cell % 64));
@@ -93,6 +99,27 @@ impl Propagator<'_> {
     }
 }
 
+/// What a network derives from the rules, beside the parts that they state. Deriving takes longer than most puzzles
+/// take to solve.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::solve) enum Derived {
+    Nothing,
+    Quickly,
+    /// It looks longer for good groupings of long sums.
+    Thoroughly,
+}
+
+impl Derived {
+    /// How many random groupings of each long sum are tried.
+    fn regroupings(self) -> usize {
+        match self {
+            Self::Nothing => 0,
+            Self::Quickly => 2,
+            Self::Thoroughly => 32,
+        }
+    }
+}
+
 pub(in crate::solve) struct Network<'a> {
     pub rules: &'a Rules,
     /// For each cell, those that must differ from it.
@@ -107,9 +134,7 @@ pub(in crate::solve) struct Network<'a> {
 }
 
 impl<'a> Network<'a> {
-    /// `with_implied` adds the constraints that `implied` derives. It is optional because deriving them takes longer
-    /// than most puzzles take to solve.
-    pub fn new(rules: &'a Rules, parts: &'a RuleParts<'a>, with_implied: bool) -> Self {
+    pub fn new(rules: &'a Rules, parts: &'a RuleParts<'a>, derived: Derived) -> Self {
         let (side, cell_count) = (rules.shape().side(), rules.shape().cell_count());
         let peers = peers_of(rules, parts);
         let large_groups = parts.distinct.iter().copied().filter(|cells| cells.len() == side);
@@ -124,12 +149,12 @@ impl<'a> Network<'a> {
         propagators
             .extend(parts.skyscrapers.iter().map(|&(cells, seen)| Propagator::Skyscraper(cells, seen)));
         propagators.extend(parts.checked.iter().map(|placed| Propagator::Checked(placed)));
-        if with_implied {
+        if derived != Derived::Nothing {
             let regrouped = parts
                 .equations
                 .iter()
                 .take(implied::MOST_PARTS)
-                .flat_map(|equation| Sum::regrouped(equation, &peers));
+                .flat_map(|equation| Sum::regrouped(equation, &peers, derived.regroupings()));
             propagators.extend(regrouped.map(Propagator::Sum));
             let equations = implied::equations(rules, &houses, parts);
             propagators.extend(equations.iter().map(|equation| Propagator::Sum(Sum::new(equation, &peers))));
@@ -166,18 +191,13 @@ fn peers_of(rules: &Rules, parts: &RuleParts<'_>) -> BitRows {
     // Of two equal cells, each differs from the other's peers.
     for &([first, second], _) in parts.pairs.iter().filter(|(_, relation)| *relation == Relation::Equal) {
         for (cell, twin) in [(first, second), (second, first)] {
-            let inherited: Vec<u16> = cells_in(peers.row(twin)).filter(|&peer| peer != cell).collect();
+            let inherited: Vec<u16> = peers.columns_of(twin).filter(|&peer| peer != cell).collect();
             for peer in inherited {
                 peers.connect(&[cell, peer]);
             }
         }
     }
     peers
-}
-
-fn cells_in(words: &[u64]) -> impl Iterator<Item = u16> {
-    let halves = words.iter().flat_map(|&word| [word as u32, (word >> 32) as u32]);
-    halves.enumerate().flat_map(|(number, half)| ones(half).map(move |bit| (32 * number + bit) as u16))
 }
 
 fn supports_of(side: usize, parts: &RuleParts<'_>, peers: &BitRows) -> (Vec<Support>, Vec<(u16, u16, u16)>) {

@@ -8,20 +8,20 @@ use crate::model::{Mask, is_single};
 use crate::random::Rng;
 use crate::simd::ones;
 
-/// How many random groupings of a long sum are tried, and how often each is improved.
-const REGROUPINGS: usize = 24;
+/// How often a random grouping of a long sum is improved.
+const IMPROVEMENTS: usize = 16;
 
 pub(super) struct Sum {
     /// Group after group.
     pub cells: Vec<u16>,
-    groups: Vec<TermGroup>,
-    total: i32,
+    pub groups: Vec<TermGroup>,
+    pub total: i32,
 }
 
 /// Cells with the same factor, which all differ.
-struct TermGroup {
-    cells: std::ops::Range<usize>,
-    factor: i32,
+pub(super) struct TermGroup {
+    pub cells: std::ops::Range<usize>,
+    pub factor: i32,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -75,8 +75,8 @@ impl Sum {
         Self::of_groups(&grouped(&equation.terms, peers), equation.total)
     }
 
-    /// Other groupings of a long sum. Large groups bound it best, and each grouping sees what another misses.
-    pub fn regrouped(equation: &Equation, peers: &BitRows) -> Vec<Self> {
+    /// The best of some random groupings of a long sum. Large groups bound it best, and each grouping sees what another misses.
+    pub fn regrouped(equation: &Equation, peers: &BitRows, tries: usize) -> Vec<Self> {
         let first = grouped(&equation.terms, peers);
         if first.len() < 3 || !(8..=100).contains(&equation.terms.len()) {
             return Vec::new();
@@ -84,12 +84,12 @@ impl Sum {
         let merit = |groups: &[Vec<(u16, i32)>]| groups.iter().map(|group| group.len().pow(2)).sum::<usize>();
         let mut rng = Rng::with_seed(0);
         let mut found = Vec::new();
-        for _ in 0..REGROUPINGS {
+        for _ in 0..tries {
             let mut terms = equation.terms.clone();
             rng.shuffle(&mut terms);
             let mut groups = grouped(&terms, peers);
             // Terms that are taken group by group never make more groups than before.
-            for _ in 0..REGROUPINGS {
+            for _ in 0..IMPROVEMENTS {
                 rng.shuffle(&mut groups);
                 let next = grouped(&groups.concat(), peers);
                 groups = std::cmp::max_by_key(groups, next, |groups| merit(groups));
@@ -214,7 +214,7 @@ impl Sum {
 }
 
 #[inline(always)]
-fn exact_quotient(rest: i32, factor: i32) -> Option<i32> {
+pub(super) fn exact_quotient(rest: i32, factor: i32) -> Option<i32> {
     match factor {
         1 | -1 => Some(rest * factor),
         _ => (rest % factor == 0).then(|| rest / factor),

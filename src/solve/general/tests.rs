@@ -117,7 +117,7 @@ fn solutions_found(
     find: impl Fn(Search<'_>, &mut SearchResults),
 ) -> Vec<Vec<u8>> {
     let cancel = Cancel::default();
-    let goal = Goal { limit: 100_000, keep: 5000 };
+    let goal = Goal { limit: 5000, keep: 5000 };
     let search = Search { rules, givens: Givens::Digits(puzzle), goal, budget: Budget::unlimited(&cancel) };
     let mut results = search.new_results();
     find(search, &mut results);
@@ -128,9 +128,9 @@ fn solutions_found(
 }
 
 /// As a tree, with what is implied from the start, which a small puzzle would otherwise never get.
-fn search_with_implied(search: Search<'_>, results: &mut SearchResults) {
+fn search_with_implied(level: Level, search: Search<'_>, results: &mut SearchResults) {
     let parts = RuleParts::of(search.rules);
-    let network = Network::new(search.rules, &parts, true);
+    let network = Network::new(search.rules, &parts, Derived::Thoroughly);
     let cells = std::sync::Mutex::new(Vec::new());
     let keep = |more: &[u8]| {
         cells.lock().unwrap().extend_from_slice(more);
@@ -138,23 +138,64 @@ fn search_with_implied(search: Search<'_>, results: &mut SearchResults) {
     };
     let harvest = Harvest::new(0, search.goal.limit, search.budget.start(), Some(&keep));
     let mut branches = Vec::from_iter(first_masks(search, 0, &parts));
-    explore(&network, &mut Weights::new(&network), &harvest, &mut branches, false);
+    explore(&Walker::new(&network, level), &mut Weights::new(&network), &harvest, &mut branches, false);
     results.add_tree(0, harvest.count(), &cells.lock().unwrap());
+}
+
+/// On an instruction set of any width.
+fn search_in_32_lanes(
+    plan: &in_lanes::LanePlan<'_>,
+    search: Search<'_>,
+    parts: &RuleParts<'_>,
+    results: &mut SearchResults,
+) {
+    let Some(masks) = first_masks(search, 0, parts) else { return };
+    let mut weights = Weights::new(&Network::new(search.rules, parts, Derived::Nothing));
+    let mut add = |masks: &[Mask]| {
+        results.add_solution(0, |cells| {
+            cells.iter_mut().zip(masks).for_each(|(cell, &mask)| *cell = fixed_digit(mask))
+        });
+        ControlFlow::Continue(())
+    };
+    let (level, mut walk) = (Level::best(), in_lanes::LaneWalk::new(plan, Level::best(), &masks));
+    crate::simd::vectorized!(level, simd => walk.go_on_in::<_, fearless_simd::u16x32<_>>(simd, &mut weights, u64::MAX, &mut add));
+}
+
+/// Each run that ends early has found some solutions, and the next must start from candidates that include them.
+#[test]
+fn a_search_that_starts_again_loses_no_solution() {
+    let (shape, puzzle, solutions) = &PUZZLES[0];
+    let rules = Rules::classic(*shape);
+    for level in Level::available() {
+        let found = solutions_found(&rules, puzzle, |search, results| {
+            let few = Search { goal: Goal { limit: 1000, keep: 1000 }, ..search };
+            *results = few.new_results();
+            super::search(level, few, &RuleParts::of(&rules), &[0], Some(u64::MAX), None, results);
+        });
+        assert!(found == *solutions, "{level:?}");
+    }
 }
 
 fn assert_solved_as_by_brute_force(rules: &Rules, puzzle: &[u8], expected: &[Vec<u8>]) {
     let parts = RuleParts::of(rules);
     let plain = solutions_found(rules, puzzle, |search, results| {
-        super::search(search, &parts, &[0], Some(u64::MAX), None, results);
+        super::search(Level::best(), search, &parts, &[0], Some(u64::MAX), None, results);
         if !results.take_long().is_empty() {
-            *results = search.run(crate::simd::Level::Scalar, &[0]);
+            *results = search.run(Level::Scalar, &[0]);
         }
     });
     assert!(plain == expected, "{} solutions, not {}: {rules:?}", plain.len(), expected.len());
-    assert!(
-        solutions_found(rules, puzzle, search_with_implied) == expected,
-        "with what is implied: {rules:?}"
-    );
+    for level in Level::available() {
+        let found =
+            solutions_found(rules, puzzle, |search, results| search_with_implied(level, search, results));
+        assert!(found == expected, "with what is implied, {level:?}: {rules:?}");
+    }
+    if let Some(plan) = in_lanes::LanePlan::new(&Network::new(rules, &parts, Derived::Quickly)) {
+        let found = solutions_found(rules, puzzle, |search, results| {
+            search_in_32_lanes(&plan, search, &parts, results)
+        });
+        assert!(found == expected, "in 32 lanes: {rules:?}");
+    }
     if let Some(pairwise) = parts.as_pairwise()
         && (1..100).contains(&expected.len())
     {
@@ -192,6 +233,50 @@ fn every_constraint_leaves_the_solutions_that_its_plain_check_passes() {
             }
         }
         assert!(telling > 2, "kind {kind} never told solutions apart");
+    }
+}
+
+/// The classic kernel comes in at 9×9, and digits reach the last bit of a lane at 16×16.
+#[test]
+fn larger_grids_have_the_same_solutions_in_lanes_as_in_plain_code() {
+    let mut rng = Rng::with_seed(4);
+    for (side, clues) in [(9, 29), (12, 68), (16, 128)] {
+        let (shape, mut telling) = (Shape::new(side).unwrap(), 0);
+        let grid = complete(&mut rng, shape);
+        for kind in (0..KINDS).chain(0..3).chain([14; 6]) {
+            let (mut puzzle, mut builder) = (keep(&mut rng, &grid, clues), Rules::builder(shape));
+            for _ in 0..20 {
+                let (constraint, cells) = random_constraint(&mut rng, kind, &grid);
+                let mut alone = Rules::builder(shape);
+                if alone.add(constraint, cells.clone()).is_ok()
+                    && keeps_constraints(&alone.build().unwrap(), &grid)
+                {
+                    cells
+                        .iter()
+                        .take(3)
+                        .filter(|_| rng.below(2) == 0)
+                        .for_each(|&cell| puzzle[usize::from(cell)] = 0);
+                    builder.add(constraint, cells).unwrap();
+                }
+            }
+            let rules = builder.build().unwrap();
+            let found = |level| {
+                solutions_found(&rules, &puzzle, |search, results| {
+                    search_with_implied(level, search, results)
+                })
+            };
+            let expected = found(Level::Scalar);
+            // Beyond this, each walk would keep other solutions.
+            if expected.len() < 5000 {
+                assert!(expected.contains(&grid));
+                assert!(
+                    Level::available().into_iter().skip(1).all(|level| found(level) == expected),
+                    "{rules:?}"
+                );
+                telling += usize::from(expected.len() > 1);
+            }
+        }
+        assert!(telling > 10, "only {telling} puzzles of side {side} needed a search");
     }
 }
 

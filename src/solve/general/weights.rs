@@ -6,13 +6,15 @@ use crate::model::Mask;
 use crate::simd::ones;
 
 /// Each dead end counts this much more than the one before it.
-const RECENCY: f32 = 1.002;
+const RECENCY: f32 = 1.0005;
 /// What a digit with two places in a house is worth, beside a cell with two candidates.
 const MERIT_OF_TWO_PLACES: f32 = 0.65;
 
 #[derive(Clone, Debug)]
 pub(in crate::solve) struct Weights {
     of_cells: Vec<f32>,
+    /// Only the walk in lanes keeps these.
+    of_digits: Vec<f32>,
     /// What the next dead end adds.
     increment: f32,
 }
@@ -27,7 +29,24 @@ impl Weights {
         Self {
             of_cells: (0..network.rules.shape().cell_count() as u16).map(weight).collect(),
             increment: 1.0,
+            of_digits: vec![1.0; network.rules.shape().side()],
         }
+    }
+
+    /// For the digit of the last guess before a dead end.
+    pub(super) fn blame_digit(&mut self, digit: Mask) {
+        self.of_digits[digit.trailing_zeros() as usize] += self.increment;
+    }
+
+    /// The digit that has led to the most dead ends, and its weight as a multiple of the average.
+    pub(super) fn weightiest_digit(&self) -> (Mask, f32) {
+        let (digit, weight) =
+            (0..).zip(&self.of_digits).max_by(|a, b| a.1.total_cmp(b.1)).unwrap_or((0, &0.0));
+        (1 << digit, weight * self.of_digits.len() as f32 / self.of_digits.iter().sum::<f32>())
+    }
+
+    pub(super) fn of_cells(&self) -> &[f32] {
+        &self.of_cells
     }
 
     pub(super) fn blame(&mut self, network: &Network<'_>, dead_end: DeadEnd) {
@@ -41,7 +60,9 @@ impl Weights {
         self.increment *= RECENCY;
         if self.increment > 1e20 {
             // No weight may fade to 0, which marks a fixed cell below.
-            self.of_cells.iter_mut().for_each(|weight| *weight = *weight / self.increment + 1e-6);
+            for weight in self.of_cells.iter_mut().chain(&mut self.of_digits) {
+                *weight = *weight / self.increment + 1e-6;
+            }
             self.increment = 1.0;
         }
     }
