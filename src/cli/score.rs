@@ -62,12 +62,13 @@ pub(super) struct ScoreArgs {
 pub(super) fn run(args: ScoreArgs) -> Result<Passed> {
     let cancel = Cancel::default();
     let engine = args.engine.engine(Strategy::Auto)?;
-    let job = open(&args, args.rules.read_options(&args.read, engine.level, Keep::Grids)?)?;
+    let mut job = open(&args, args.rules.read_options(&args.read, engine.level, Keep::Grids)?)?;
     let path = args.results.output.as_deref();
     let is_table = |format: &Format| format.has_columns() && !matches!(format, Format::Json | Format::Jsonl);
     let table_format = path.and_then(|path| Format::for_path(path).ok()).filter(is_table);
     let (table_path, report_path) =
         if table_format.is_some() { (args.results.output.clone(), None) } else { (None, path) };
+    job.copies_columns = table_format.is_some();
     Output::require_distinct(&None, &table_path)?;
     let read: Vec<_> = [&job.truth].into_iter().chain(&job.answers).collect();
     let mut out = Output::open(report_path, &read)?;

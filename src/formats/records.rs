@@ -148,6 +148,17 @@ impl Records {
         Ok(selected)
     }
 
+    /// A copy without solutions, ids and notations. It has the rows only if `with_rows` is set. No record may be malformed.
+    pub fn puzzles_alone(&self, with_rows: bool) -> Self {
+        Self {
+            puzzles: self.puzzles.clone(),
+            pencil_marks: self.pencil_marks.clone(),
+            lines: self.lines.clone(),
+            source: self.source.clone().filter(|_| with_rows),
+            ..Self::with_rules(&self.rules)
+        }
+    }
+
     /// What a record has in a column of its row.
     pub fn value_named(&self, index: usize, name: &str) -> Option<Value<'_>> {
         self.source.as_ref()?.row(index).value_named(name)

@@ -19,7 +19,7 @@ use crate::words::quoted;
 #[cfg(feature = "cli")]
 use crate::words::{Named, one_of};
 
-/// Whatever is not set is detected.
+// Whatever is not set is detected. Clap would show a doc comment here as the summary of each command.
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(
     feature = "cli",

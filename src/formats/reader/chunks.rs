@@ -200,9 +200,11 @@ impl Chunks {
 
     /// `None` at the end of the file.
     fn next_work(&mut self, file: &FileInfo, source: &mut dyn ChunkSource) -> Result<Option<Work>> {
+        let options = &self.queue.options;
+        let adds_rules = !options.settings.rules.is_empty() || options.rules_of_puzzle.is_some();
         let size = match &self.fixed_size {
             Some(size) => size.load(Ordering::Relaxed),
-            None => piece_size(file.plan.shape, self.queue.options.searching),
+            None => piece_size(file.plan.shape, !adds_rules, options.searching),
         };
         let work = source.next_chunk(size).map_err(|error| error.in_file(&file.name))?;
         let Some(solutions) = &mut self.solutions else { return Ok(work) };

@@ -19,8 +19,13 @@ pub(crate) struct OwnedPiece {
 
 impl OwnedPiece {
     pub fn copy_of(piece: Piece<'_>) -> Self {
+        Self::in_place_of(piece, piece.records.clone())
+    }
+
+    /// Other records at the place of a piece.
+    pub fn in_place_of(piece: Piece<'_>, records: Records) -> Self {
         let Piece { records_before, lines_before, .. } = piece;
-        Self { file: Arc::clone(piece.file), records: piece.records.clone(), records_before, lines_before }
+        Self { file: Arc::clone(piece.file), records, records_before, lines_before }
     }
 
     pub fn piece(&self) -> Piece<'_> {

@@ -4,6 +4,7 @@ mod answers;
 mod breakdown;
 mod column_names;
 mod grader;
+mod id_numbers;
 mod ids;
 mod interval;
 #[cfg(feature = "cli")]
@@ -156,6 +157,8 @@ pub(crate) struct ScoreJob {
     /// `None` if the answers stand beside their puzzles.
     pub answers: Option<Reader>,
     pub options: ScoreOptions,
+    /// The sink of [`run`](Self::run) reads the truth's columns.
+    pub copies_columns: bool,
 }
 
 impl ScoreJob {
@@ -175,7 +178,7 @@ impl ScoreJob {
             Some(solutions) => Reader::with_solutions(truth, solutions, reading)?,
             None => Reader::new(truth, reading)?,
         };
-        Ok(Self { truth, answers, options })
+        Ok(Self { truth, answers, options, copies_columns: false })
     }
 
     /// `sink` gets every grade in the order of the answers, and then those of the puzzles without one.
@@ -202,6 +205,8 @@ impl ScoreJob {
             .iter()
             .filter_map(|it| if let Origin::Fact(field) = it.origin { Some(field) } else { None })
             .collect();
+        let needs_columns =
+            self.copies_columns || breakdowns.iter().any(|it| it.origin == Origin::TruthColumn);
         let log = NoteLog::new(observer);
         let score = Score { breakdowns, ..Score::default() };
         let mut grader = Grader::new(call, &log, &mut sink, score, &self.options.pass_at, is_one_input);
@@ -219,7 +224,12 @@ impl ScoreJob {
             answers.follow(piece);
             let pairing = match &mut pairing {
                 Some(pairing) => pairing,
-                none => none.insert(pairing::choose(self.options.on.as_deref(), piece, &mut answers)?),
+                none => none.insert(pairing::choose(
+                    self.options.on.as_deref(),
+                    piece,
+                    &mut answers,
+                    needs_columns,
+                )?),
             };
             pairing.take(piece, references, &mut answers, &mut grader)?;
             GO_ON

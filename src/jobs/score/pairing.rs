@@ -5,6 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 
 use super::answers::Answers;
 use super::grader::Grader;
+use super::id_numbers::IdNumbers;
 use super::ids::{IdOrder, id_of};
 use super::truth::{Question, References};
 use crate::error::{Error, Result};
@@ -12,8 +13,14 @@ use crate::formats::{OwnedPiece, Piece};
 use crate::message::{Setting, message};
 use crate::words::{counted, quoted};
 
-/// The pairing for `on`, which is a column or `TRUTH=ANSWERS`. `truth` is the first piece of the truth.
-pub(super) fn choose(on: Option<&str>, truth: Piece<'_>, answers: &mut Answers) -> Result<Box<dyn Pairing>> {
+/// The pairing for `on`, which is a column or `TRUTH=ANSWERS`. `truth` is the first piece of the truth, and
+/// `needs_columns` says whether a grade reads its columns.
+pub(super) fn choose(
+    on: Option<&str>,
+    truth: Piece<'_>,
+    answers: &mut Answers,
+    needs_columns: bool,
+) -> Result<Box<dyn Pairing>> {
     let columns = on.map(|on| on.split_once('=').map_or((on, on), |(a, b)| (a.trim(), b.trim())));
     let columns = match columns {
         Some((of_truth, of_answers)) => Some((Some(of_truth), of_answers)),
@@ -25,6 +32,7 @@ pub(super) fn choose(on: Option<&str>, truth: Piece<'_>, answers: &mut Answers) 
         Some((of_truth, of_answers)) if !answers.are_beside_truth() => Box::new(ById {
             truth_column: of_truth.map(str::to_owned),
             answer_column: of_answers.to_owned(),
+            needs_columns,
             ..ById::default()
         }),
         _ => {
@@ -115,16 +123,16 @@ impl Pairing for ByPosition {
     }
 }
 
-/// An answer is to the puzzle that has the same value in a column. All of the truth is kept in memory.
+/// An answer is to the puzzle that has the same value in a column. All puzzles are kept in memory.
 #[derive(Default)]
 struct ById {
     /// Without one, the id of a puzzle is its number from 1.
     truth_column: Option<String>,
     answer_column: String,
-    pieces: Vec<(OwnedPiece, References)>,
-    /// For each puzzle, its piece and its index in that.
-    places: Vec<(usize, usize)>,
-    numbers: HashMap<String, usize>,
+    needs_columns: bool,
+    /// Each piece with the number of its first puzzle.
+    pieces: Vec<(usize, OwnedPiece, References)>,
+    ids: IdNumbers,
 }
 
 impl ById {
@@ -136,9 +144,9 @@ impl ById {
     }
 
     fn question(&self, number: usize) -> Question<'_> {
-        let (at, index) = self.places[number];
-        let (piece, references) = &self.pieces[at];
-        Question { piece: piece.piece(), references, index }
+        let (first, piece, references) =
+            &self.pieces[self.pieces.partition_point(|(first, ..)| *first <= number) - 1];
+        Question { piece: piece.piece(), references, index: number - first }
     }
 }
 
@@ -150,27 +158,28 @@ impl Pairing for ById {
         _: &mut Answers,
         _: &mut Grader<'_>,
     ) -> Result<()> {
+        let first = self.ids.len();
         for index in 0..piece.records.len() {
             let id = self.id_of(piece, index)?;
-            if self.numbers.contains_key(&id) {
+            if !self.ids.add(&id) {
                 let fault = message!(Setting::On, ": ", quoted(&id), " stands twice in the truth");
                 return Err(piece.locate(Error::invalid(fault), index));
             }
-            self.numbers.insert(id, self.places.len());
-            self.places.push((self.pieces.len(), index));
         }
-        self.pieces.push((OwnedPiece::copy_of(piece), references.clone()));
+        // The references have the solutions.
+        let records = piece.records.puzzles_alone(self.needs_columns);
+        self.pieces.push((first, OwnedPiece::in_place_of(piece, records), references.clone()));
         Ok(())
     }
 
     fn finish(&mut self, answers: &mut Answers, grader: &mut Grader<'_>) -> Result<()> {
-        let mut is_answered = vec![false; self.places.len()];
+        let mut is_answered = vec![false; self.ids.len()];
         while let Some(record) = answers.next(grader.observer)? {
             if record.is_empty_line() {
                 continue;
             }
             let id = id_of(record.piece, record.index, &self.answer_column)?;
-            let Some(&number) = self.numbers.get(&id) else {
+            let Some(number) = self.ids.number_of(&id) else {
                 let column = self.truth_column.as_deref().map_or("number".to_owned(), quoted);
                 let fault = message!("no puzzle of the truth has ", quoted(&id), " as its {column}"; Setting::On.to("A=B"), " joins other columns");
                 return Err(record.piece.locate(Error::invalid(fault), record.index));
@@ -180,9 +189,8 @@ impl Pairing for ById {
                 .answers()
                 .try_for_each(|answer| grader.grade(self.question(number), Some(&answer), Some(&id)))?;
         }
-        for number in (0..self.places.len()).filter(|&number| !is_answered[number]) {
-            let question = self.question(number);
-            grader.grade(question, None, Some(&self.id_of(question.piece, question.index)?))?;
+        for number in (0..self.ids.len()).filter(|&number| !is_answered[number]) {
+            grader.grade(self.question(number), None, Some(self.ids.get(number)))?;
         }
         Ok(())
     }

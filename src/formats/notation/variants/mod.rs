@@ -72,7 +72,7 @@ pub(crate) fn read(text: &str) -> Option<OrFault<Entry>> {
 
 /// Whether a character can end a word that stands before a puzzle, or the puzzle itself.
 fn is_gap(symbol: char) -> bool {
-    symbol.is_whitespace() || ",;|\"'`(<>)".contains(symbol)
+    symbol.is_whitespace() || matches!(symbol, ',' | ';' | '|' | '"' | '\'' | '`' | '(' | '<' | '>' | ')')
 }
 
 /// Where the word begins that has the byte at `at` in it.

@@ -65,6 +65,26 @@ pub(super) fn read(text: &str) -> (usize, OrCause<Entry>) {
     }
 }
 
+/// The bits of each base64 character, with the first as the lowest. A table avoids jumps that cannot be predicted.
+const SIX_BITS: [Option<u8>; 256] = {
+    let (mut table, mut byte) = ([None; 256], 0u8);
+    while byte < 128 {
+        let value = match byte {
+            b'A'..=b'Z' => Some(byte - b'A'),
+            b'a'..=b'z' => Some(byte - b'a' + 26),
+            b'0'..=b'9' => Some(byte - b'0' + 52),
+            b'+' | b' ' => Some(62),
+            b'/' | b'-' => Some(63),
+            _ => None,
+        };
+        if let Some(value) = value {
+            table[byte as usize] = Some(value.reverse_bits() >> 2);
+        }
+        byte += 1;
+    }
+    table
+};
+
 /// The bits of base64 text. Each character gives six, the highest first.
 struct Bits<'a> {
     text: &'a str,
@@ -79,14 +99,7 @@ impl Bits<'_> {
             b'%' => (3, percent_decode_str(self.text.get(..3)?).next()?),
             &byte => (1, byte),
         };
-        let value = match byte {
-            b'A'..=b'Z' => byte - b'A',
-            b'a'..=b'z' => byte - b'a' + 26,
-            b'0'..=b'9' => byte - b'0' + 52,
-            b'+' | b' ' => 62,
-            b'/' | b'-' => 63,
-            _ => return None,
-        };
+        let value = SIX_BITS[usize::from(byte)]?;
         self.text = &self.text[length..];
         Some(value)
     }
@@ -95,7 +108,7 @@ impl Bits<'_> {
     fn number(&mut self, width: u32) -> Result<usize, &'static str> {
         while self.count < width {
             let value = self.next_character().ok_or("the packed text is cut short or damaged")?;
-            self.buffer |= u64::from(value.reverse_bits() >> 2) << self.count;
+            self.buffer |= u64::from(value) << self.count;
             self.count += 6;
         }
         let number = self.buffer & ((1 << width) - 1);
