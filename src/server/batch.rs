@@ -150,10 +150,9 @@ async fn run<Q: RouteQuery>(
         Ok(received) => received,
         Err(problem) => return Err(upload.refuse(problem).await),
     };
-    // Always rayon: a pool of workers would let a client start 675 threads with one large grid.
-    let engine = settings.engine.clone().strategy(Strategy::Rayon).build()?;
-    let options = ReadOptions { level: engine.level, only, spool_quota: settings.max_body, ..options }
-        .unpacking_at_most(settings.max_unpacked);
+    let options =
+        ReadOptions { level: service.engine.level, only, spool_quota: settings.max_body, ..options }
+            .unpacking_at_most(settings.max_unpacked);
     let (batch_time, is_download) = (settings.batch_time, asked.is_download());
     let (pieces, mut reply) = mpsc::channel(5);
     let guard = CancelOnDrop::default();
@@ -164,8 +163,9 @@ async fn run<Q: RouteQuery>(
     let (shared, runtime) = (Arc::clone(&service), Handle::current());
     let work = move || {
         let lines = ReplyLines::new(pieces, runtime, Instant::now() + batch_time, progress, is_download);
-        let finished =
-            job(asked, Received { uploads, options, call: engine.call(&job_cancel), lines: &lines });
+        let finished = shared.runners.run(|engine| {
+            job(asked, Received { uploads, options, call: engine.call(&job_cancel), lines: &lines })
+        });
         let finished = finished.map(|counts| {
             counts.iter().for_each(|(status, count)| shared.metrics.count_records(status, count));
             tracing::info!(records = counts.total(), "batch done");

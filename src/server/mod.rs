@@ -11,6 +11,7 @@ mod problem;
 mod query;
 mod reply_lines;
 mod routes;
+mod runners;
 mod single;
 mod spool;
 
@@ -26,6 +27,7 @@ use crate::parallel::SearchStrategy;
 use batcher::CheckBatcher;
 use gate::Gate;
 use observe::Metrics;
+use runners::Runners;
 
 pub(crate) struct ServiceSettings {
     /// The threads, instruction set and search budget of each job.
@@ -57,6 +59,7 @@ struct Service {
     large_bodies: tokio::sync::Semaphore,
     searches: Gate,
     batches: Gate,
+    runners: Runners,
     metrics: Metrics,
 }
 
@@ -76,6 +79,7 @@ pub(crate) fn run(
         large_bodies: tokio::sync::Semaphore::new(LARGE_BODIES),
         searches: Gate::new(settings.max_searches, settings.queue),
         batches: Gate::new(settings.max_batches, settings.batch_queue),
+        runners: Runners::new(settings.engine.clone()),
         metrics: Metrics::new(),
         settings,
     });
