@@ -15,7 +15,7 @@ use crate::parallel::Strategy;
 use crate::simd::{Level, Simd};
 use crate::words::{Named, one_of, quoted};
 
-/// For the commands that read claimed solutions.
+// For the commands that read claimed solutions.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reading (detected unless given)")]
 pub(super) struct SolutionArgs {
@@ -153,7 +153,7 @@ pub(super) fn write_options(
     })
 }
 
-/// For the commands whose result is a report, and not records.
+// For the commands whose result is a report, and not records.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Writing")]
 pub(super) struct ReportArgs {
