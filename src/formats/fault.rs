@@ -66,6 +66,8 @@ pub(crate) enum Fault {
         cell: Cell,
         side: usize,
         offset: i16,
+        /// The grid looks as if each cell were its digit plus 1.
+        may_be_shifted: bool,
     },
     AllNan,
     NanScore,
@@ -181,7 +183,9 @@ impl Fault {
                     cause
                 }
             }
-            Self::BadNumber { text, cell, side, offset } => bad_number(text, *cell, *side, *offset),
+            Self::BadNumber { text, cell, side, offset, may_be_shifted } => {
+                bad_number(text, *cell, *side, *offset, *may_be_shifted)
+            }
             Self::AllNan => "every cell is NaN or missing".into(),
             Self::NanScore => "a score is NaN, so its cell has no largest one".into(),
             Self::Undecided(message) => message.clone(),
@@ -227,12 +231,12 @@ fn in_cell(text: &str, cell: Cell) -> String {
     format!("{} in row {}, column {}", quoted(text), cell.row(), cell.column())
 }
 
-fn bad_number(text: &str, cell: Cell, side: usize, offset: i16) -> Message {
+fn bad_number(text: &str, cell: Cell, side: usize, offset: i16, may_be_shifted: bool) -> Message {
     let (least, most) = (if offset == 0 { 1 } else { offset }, side as i64 + i64::from(offset));
     let cause = message!(in_cell(text, cell), " is not a whole number from {least} to {most}");
     if offset != 0 {
         message!(cause, ", as ", Setting::Offset.to(offset), " asks")
-    } else if text.parse() == Ok((side + 1) as f64) {
+    } else if may_be_shifted {
         message!(cause; "if each cell is its digit plus 1, add ", Setting::Offset.to(1))
     } else {
         cause

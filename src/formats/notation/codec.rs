@@ -167,7 +167,8 @@ impl Codec {
         }
         grid.clear();
         for cell in cells {
-            grid.push(self.alphabet.value(cell).ok_or_else(|| self.bad_cell(cell, grid.len()))?);
+            let numbers = cells.iter().filter_map(|cell| cell.parse().ok());
+            grid.push(self.alphabet.value(cell).ok_or_else(|| self.bad_cell(cell, grid.len(), numbers))?);
         }
         Ok(())
     }
@@ -180,12 +181,16 @@ impl Codec {
         grid.clear();
         for &number in numbers {
             let digit = if number.is_nan() { Some(0) } else { self.alphabet.of_number(number) };
-            grid.push(digit.ok_or_else(|| self.bad_cell(&number.to_string(), grid.len()))?);
+            grid.push(
+                digit
+                    .ok_or_else(|| self.bad_cell(&number.to_string(), grid.len(), numbers.iter().copied()))?,
+            );
         }
         Ok(())
     }
 
-    fn bad_cell(&self, text: &str, position: usize) -> Fault {
+    /// `numbers` are those of the whole grid.
+    fn bad_cell(&self, text: &str, position: usize, numbers: impl Iterator<Item = f64> + Clone) -> Fault {
         let (cell, shape) = (self.shape.cell(position), self.shape);
         if self.alphabet.is_numeric() && text.parse::<f64>().is_ok() {
             Fault::BadNumber {
@@ -193,11 +198,22 @@ impl Codec {
                 cell,
                 side: shape.side(),
                 offset: self.alphabet.offset(),
+                may_be_shifted: is_shifted_by_one(numbers, shape.side()),
             }
         } else {
             Fault::BadSymbol { text: text.to_owned(), cell, shape }
         }
     }
+}
+
+/// With each cell one higher, 1 stands for a blank. There are then no ones, or more than a digit could have even if one
+/// cell were wrong, or the highest number stands several times.
+fn is_shifted_by_one(numbers: impl Iterator<Item = f64> + Clone, side: usize) -> bool {
+    let count_of = |wanted: usize| numbers.clone().filter(|&number| number == wanted as f64).count();
+    let is_in_range = numbers.clone().all(|number| (1.0..=(side + 1) as f64).contains(&number));
+    is_in_range
+        && count_of(side + 1) > 0
+        && (count_of(side + 1) > 1 || !(1..=side + 1).contains(&count_of(1)))
 }
 
 fn zero_based_doubt(shape: Shape, groups: &[Vec<&str>]) -> Option<Doubt> {
