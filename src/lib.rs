@@ -40,6 +40,8 @@ mod error;
 )]
 mod formats;
 mod generate;
+#[cfg(all(feature = "cli", unix))]
+mod grade;
 #[cfg(feature = "files")]
 mod jobs;
 mod kernel;

@@ -150,6 +150,7 @@ pub(super) fn write_options(
         keep_formulas: false,
         threads: engine.threads.count(),
         group_bytes: GROUP_BYTES,
+        blocks: Default::default(),
     })
 }
 

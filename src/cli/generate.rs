@@ -2,24 +2,24 @@ use std::path::{Path, PathBuf};
 
 use super::args::{AddArgs, ThreadArgs, WriteArgs};
 use super::console::Console;
-use super::course::{AnswerKey, NumberedPath, make_folder_of};
+use super::course::{AnswerKey, BlockArgs, NumberedPath, make_folder_of, require_room_for};
 use super::output::Output;
 use super::staging::Staged;
 use super::{Passed, help};
 use crate::bounds::Bounds;
 use crate::cancel::Cancel;
 use crate::engine::{Call, RateOptions};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::formats::write::{AddedColumn, WriteOptions};
 use crate::formats::{Format, ReadSettings, Records, Size, Value};
-use crate::generate::{Defect, Generator, Symmetry};
+use crate::generate::{Defect, FaultMaker, Generator, Symmetry};
 use crate::jobs::facts::{Fact, Facts};
 use crate::jobs::filter::annotated;
 use crate::jobs::{Observer, RecordWriter};
 use crate::logic::{Difficulty, Rating};
 use crate::model::{Rule, Rules, Shape};
 use crate::parallel::Threads;
-use crate::random::{Rng, random_seed};
+use crate::random::random_seed;
 use crate::words::{Named, one_of};
 
 #[derive(clap::Args)]
@@ -31,7 +31,7 @@ pub(super) struct GenerateArgs {
     /// One seed gives one output in this version of ninefold [default: a random one, which is noted]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// The side, from 4 to 16 [default: 9]
+    /// The side, from 4 to 16, or with --solved to 225 [default: 9]
     #[arg(long, value_name = "N")]
     size: Option<usize>,
     /// The rows and columns of a box, such as 2x3
@@ -64,8 +64,8 @@ pub(super) struct GenerateArgs {
     /// Give the complete grids these faults in turn
     #[arg(long, value_name = "KIND,…", value_delimiter = ',', value_parser = one_of(Defect::ALL), requires = "solved", conflicts_with_all = ["faulty", "rules", "add", "with_solution"])]
     fault: Vec<Defect>,
-    /// Write each grid's file, fault and status under check --expect solved
-    #[arg(long, value_name = "FILE.csv", requires_all = ["fault", "output"])]
+    /// Write each grid's file, fault, status under check --expect solved, and broken units
+    #[arg(long, value_name = "FILE.csv", requires_all = ["solved", "output"], conflicts_with = "rules")]
     key: Option<PathBuf>,
     /// The same as --to jsonl
     #[arg(long, conflicts_with = "to")]
@@ -77,6 +77,8 @@ pub(super) struct GenerateArgs {
     rules: Vec<Rule>,
     #[command(flatten)]
     write: WriteArgs,
+    #[command(flatten)]
+    blocks: BlockArgs,
     #[command(flatten)]
     threads: ThreadArgs,
 }
@@ -103,6 +105,10 @@ pub(super) fn run(mut args: GenerateArgs) -> Result<Passed> {
     let mut writing = args.write.options(false, &engine)?;
     writing.format = args.added.format(writing.format, &args.write)?;
     args.added.add.retain(|&field| field != Fact::Solution || !args.with_solution);
+    if args.blocks.is_given() && args.write.to.is_none() && writing.format == Format::Line {
+        writing.format = Format::Blocks;
+    }
+    writing.blocks = args.blocks.style(writing.format, shape, &args.fault)?;
     require_room_for(&args.fault, shape, writing.format)?;
     // No file or folder is made for a request that is refused.
     let call = engine.call(&cancel);
@@ -134,18 +140,6 @@ pub(super) fn run(mut args: GenerateArgs) -> Result<Passed> {
     Ok(true)
 }
 
-/// Most formats give each cell of a 9×9 grid one character.
-fn require_room_for(faults: &[Defect], shape: Shape, format: Format) -> Result<()> {
-    let has_numbers =
-        matches!(format, Format::Blocks | Format::Json | Format::Jsonl | Format::Npy | Format::Npz);
-    if faults.contains(&Defect::Range) && shape.side() == 9 && !has_numbers {
-        return Err(Error::invalid(format_args!(
-            "{format} cannot hold the 10 of the fault 'range'; use --to blocks, json, jsonl, npy or npz"
-        )));
-    }
-    Ok(())
-}
-
 struct Generation<'a> {
     args: &'a GenerateArgs,
     generator: &'a Generator,
@@ -157,6 +151,13 @@ struct Pending {
     records: Records,
     /// One for each record, if any are asked for.
     faults: Vec<Defect>,
+}
+
+impl Pending {
+    fn add_to(&self, key: &mut AnswerKey, path: &Path) -> Result<()> {
+        let mut grids = self.records.grids().iter().enumerate();
+        grids.try_for_each(|(at, grid)| key.add(path, self.records.shape, grid, self.faults.get(at).copied()))
+    }
 }
 
 impl Generation<'_> {
@@ -178,7 +179,7 @@ impl Generation<'_> {
         let mut writer = out.writer(writing)?;
         self.in_batches(batch_size, &console, |pending| {
             if let Some((key, path)) = key.as_mut().zip(path) {
-                pending.faults.iter().try_for_each(|&fault| key.add(path, fault))?;
+                pending.add_to(key, path)?;
             }
             self.write(&pending, &mut writer, &console)
         })?;
@@ -214,7 +215,7 @@ impl Generation<'_> {
             self.write(&pending, &mut writer, &console)?;
             writer.finish(&console)?;
             out.stage(staged)?;
-            key.as_mut().map(|key| key.add(&path, pending.faults[0])).transpose()?;
+            key.as_mut().map(|key| pending.add_to(key, &path)).transpose()?;
         }
         Ok(())
     }
@@ -229,14 +230,13 @@ impl Generation<'_> {
         let empty = || Pending { records: Records::new(shape), faults: Vec::new() };
         let mut pending = empty();
         let mut faults = args.fault.iter().cycle();
-        // The generator uses the random streams from 0 up and `u64::MAX`, so this one is free.
-        let mut rng = Rng::numbered(self.generator.seed, u64::MAX - 1);
+        let mut maker = FaultMaker::new(self.generator);
         let mut done = 0;
         self.call.generate(self.generator, args.count, |made| {
             done += 1;
             console.progress(done, done);
             if let Some(&fault) = faults.next() {
-                let grid = fault.put_into(&made.puzzle, shape, args.first_cell.is_some(), &mut rng)?;
+                let grid = maker.grid_with(fault, &made.puzzle)?;
                 pending.records.push(0, &grid, None);
                 pending.faults.push(fault);
             } else {

@@ -6,7 +6,7 @@ use crate::compare::Entrant;
 
 /// Each has what it does, and its arguments.
 #[rustfmt::skip]
-const EXAMPLES: [(&str, &str); 39] = [
+const EXAMPLES: [(&str, &str); 42] = [
     ("Show the clashes of one grid", "check '11.. .... .... ....'"),
     ("See when each of the 27 workers ran", "check grid.txt --timeline"),
     ("List the puzzles that do not have exactly one solution", "check bank.csv --expect unique"),
@@ -23,6 +23,7 @@ const EXAMPLES: [(&str, &str); 39] = [
     ("Show every step of one puzzle", "rate puzzle.txt --steps"),
     ("Race all strategies, and write a page to hand out", "compare --report report.html"),
     ("Race two of them on your own grids", "compare grids.txt --strategy workers --strategy threads-27 --sweep race"),
+    ("See what locks, channels and false sharing cost", "compare --sweep reporting"),
     ("Write the figures as a table", "compare --sweep side -o side.csv"),
     ("See why a fixed split of one search idles, and stealing does not", "compare --job search --report search.html"),
     ("Change the format", "convert bank.csv -o bank.parquet"),
@@ -43,6 +44,8 @@ const EXAMPLES: [(&str, &str); 39] = [
     ("Grade answers that are in the order of the puzzles", "score test.csv answers.txt"),
     ("Grade a model's replies by id", "score test.csv replies.jsonl --on id --pass-at 1,4 --by difficulty"),
     ("Write a row for each answer", "score test.csv answers.txt -o grades.csv"),
+    ("Grade students' checkers", "grade ./alice ./bob 'python3 carol.py {}' -o grades.csv --report grades.html"),
+    ("Grade one on the tests that you handed out", "grade ./alice --key key.csv --repeat 10"),
     ("Open the page at http://127.0.0.1:8199", "serve"),
     ("Listen on every address, and take files up to 64 MiB", "serve --listen 0.0.0.0:8199 --max-body 64"),
     ("For Bash, to be saved among its completions", "completions bash"),
@@ -85,14 +88,17 @@ Difficulties:
   expert  it needs more than those
 ";
 
-const KINDS_OF_GRID: &str = "\
+const SYMMETRIES: &str = "\
 Kinds of --symmetry:
   rotational, mirror, diagonal  the clues keep their places under a half turn, a left-right
                                 flip, or a flip about the diagonal from the top left
+";
 
+const FAULTS: &str = "\
 Kinds of --fault:
   none                  a valid grid
   rows, columns, boxes  digits repeat in that kind of unit alone
+  mixed                 digits repeat in some boxes and in two lines
   sum                   digits repeat, but every unit has the right sum
   blank                 one cell is 0
   range                 one value is above the side
@@ -116,12 +122,13 @@ Jobs:
 
 const SWEEPS: &str = "\
 Sweeps:
-  race     every strategy on the same grids; it always runs
-  threads  rayon with more and more threads
-  sharing  more and more threads on one large grid
-  batch    more and more grids in one message
-  side     larger and larger grids
-  invalid  stopping at the first repeat, with more and more invalid grids
+  race       every strategy on the same grids; it always runs
+  threads    rayon with more and more threads, beside Amdahl's law
+  sharing    more and more threads on one large grid
+  batch      more and more grids in one message
+  side       larger and larger grids
+  invalid    stopping at the first repeat, with more and more invalid grids
+  reporting  channel, mutex, spinlock, atomic, and counters with and without false sharing
 ";
 
 const RATINGS: &str = "\
@@ -150,9 +157,12 @@ pub(super) fn after_flags(command: &str) -> String {
         "solve" => vec![SEARCH_STRATEGIES.into(), FORMATS.into()],
         "compare" => vec![RACES.into(), strategies(true), SWEEPS.into()],
         "rate" => vec![RATINGS.into(), FORMATS.into()],
-        "generate" => vec![DIFFICULTIES.into(), FIELDS.into(), KINDS_OF_GRID.into(), FORMATS.into()],
+        "generate" => {
+            vec![DIFFICULTIES.into(), FIELDS.into(), SYMMETRIES.into(), FAULTS.into(), FORMATS.into()]
+        }
         "audit" => vec![FINDINGS.into(), DIFFICULTIES.into(), FORMATS.into()],
         "filter" => vec![LEVELS.into(), DIFFICULTIES.into(), FIELDS.into(), FORMATS.into()],
+        "grade" => vec![FAULTS.into()],
         "serve" | "completions" => Vec::new(),
         _ => vec![FORMATS.into()],
     };

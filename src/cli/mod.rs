@@ -10,6 +10,8 @@ mod convert;
 mod course;
 mod filter;
 mod generate;
+#[cfg(unix)]
+mod grade;
 mod help;
 mod inputs;
 mod judging;
@@ -43,7 +45,7 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
     /// Print no progress or summary: only results, notes and errors
-    #[arg(short, long, global = true, env = "NINEFOLD_QUIET", value_parser = FalseyValueParser::new(), hide_env_values = true, help_heading = "Showing")]
+    #[arg(short, long, global = true, env = "NINEFOLD_QUIET", value_parser = FalseyValueParser::new(), hide_env_values = true, display_order = 900)]
     quiet: bool,
     /// When to colour the results; auto is on a terminal, unless NO_COLOR is set
     #[arg(
@@ -53,7 +55,7 @@ struct Cli {
         hide_env_values = true,
         value_name = "WHEN",
         default_value = "auto",
-        help_heading = "Showing"
+        display_order = 901
     )]
     color: ColorChoice,
 }
@@ -105,8 +107,11 @@ enum Command {
     Split(split::SplitArgs),
     /// Add copies of each record under random symmetries
     Augment(augment::AugmentArgs),
-    /// Grade a program's answers
+    /// Grade a model's answers to puzzles
     Score(score::ScoreArgs),
+    /// Run Sudoku checkers on test grids, and say what each gets wrong. It is no sandbox
+    #[cfg(unix)]
+    Grade(grade::GradeArgs),
     /// Start the HTTP service and its web page
     #[cfg(feature = "server")]
     Serve(serve::ServeArgs),
@@ -166,6 +171,8 @@ fn dispatch(command: Command) -> Result<Passed> {
         Command::Split(args) => split::run(args),
         Command::Augment(args) => augment::run(args),
         Command::Score(args) => score::run(args),
+        #[cfg(unix)]
+        Command::Grade(args) => grade::run(args),
         #[cfg(feature = "server")]
         Command::Serve(args) => serve::run(args),
         Command::Compare(args) => compare::run(args),

@@ -1,6 +1,6 @@
 //! Plain sentences, computed from the figures. A result is faster only if the intervals do not overlap.
 
-use super::{Estimate, Sweep, Timing, nanoseconds, three_digits};
+use super::{Cores, Estimate, Sweep, Timing, lessons, nanoseconds, three_digits};
 use crate::parallel::Strategy;
 use crate::words::Named;
 use crate::words::{counted, grouped};
@@ -43,6 +43,26 @@ pub(super) fn draw(timings: &[Timing]) -> Vec<String> {
         early_exit(&of(Sweep::Invalid)),
     ];
     sentences.into_iter().flatten().take(MOST_CONCLUSIONS).collect()
+}
+
+/// What one sweep shows.
+pub(super) fn of_sweep(sweep: Sweep, timings: &[Timing], cores: Cores) -> Vec<String> {
+    let own: Vec<&Timing> =
+        timings.iter().filter(|timing| timing.setup.sweep == sweep && !timing.setup.is_baseline()).collect();
+    if own.iter().any(|timing| timing.time.confidence < 0.95) {
+        return Vec::new();
+    }
+    match sweep {
+        Sweep::Race => Vec::new(),
+        Sweep::Threads => lessons::scaling(&own, cores),
+        Sweep::Sharing => {
+            [best_thread_count(&own), lessons::about_sharing(&own, cores)].into_iter().flatten().collect()
+        }
+        Sweep::Batch => Vec::from_iter(first_gain_by_batch(&own)),
+        Sweep::Side => [first_gain_by_side(&own), whole_grids_by_side(&own)].into_iter().flatten().collect(),
+        Sweep::Invalid => Vec::from_iter(early_exit(&own)),
+        Sweep::Reporting => lessons::reporting(&own, cores),
+    }
 }
 
 /// Spawning threads varies on any machine, so it takes more than a few wide intervals. One that hides a large
@@ -146,6 +166,13 @@ fn first_gain_by_side(timings: &[&Timing]) -> Option<String> {
     })
 }
 
+fn whole_grids_by_side(timings: &[&Timing]) -> Option<String> {
+    let rayon = timings.iter().filter(|timing| timing.setup.entrant.strategy == Strategy::Rayon);
+    let (gains, sides) =
+        (rayon.clone().filter(|timing| timing.time.is_below(&timing.baseline)).count(), rayon.count());
+    (sides > 0).then(|| format!("rayon gives each thread whole grids, and is clearly faster than one thread at {gains} of the {sides} sides."))
+}
+
 fn first_gain_by_batch(timings: &[&Timing]) -> Option<String> {
     let grids = |timing: &Timing| counted(timing.setup.point as u64, "grid");
     Some(match first_lasting_gain(timings) {
@@ -165,7 +192,7 @@ fn best_thread_count(timings: &[&Timing]) -> Option<String> {
     let fewest = timings.iter().find(is_as_good)?;
     let threads = counted(fewest.setup.point as u64, "thread");
     Some(format!(
-        "At side {}, {} gains nothing past {threads}, where it takes {}.",
+        "At side {}, {} shows no clear gain past {threads}, where it takes {}.",
         fewest.side,
         fewest.label(),
         time_and_ratio(fewest)
@@ -198,8 +225,15 @@ mod tests {
     fn sweep(times: [f64; 3], spread: f64) -> Vec<Timing> {
         let timing = |(point, time): (usize, f64)| {
             let entrant = Entrant { strategy: Strategy::Workers, kernel: false };
-            let setup =
-                Setup { sweep: Sweep::Side, point, entrant, threads: 1, batch: None, early_exit: false };
+            let setup = Setup {
+                sweep: Sweep::Side,
+                point,
+                entrant,
+                threads: 1,
+                batch: None,
+                early_exit: false,
+                reporting: None,
+            };
             let [time, baseline] =
                 [time, 10.0].map(|ns| Estimate::of(&[ns - 1.0, ns, ns, ns, ns, ns + spread]));
             Timing {

@@ -1,8 +1,11 @@
 //! The race between thread strategies: what is timed, how, and what follows from the figures.
 
 mod conclusion;
+mod lessons;
 mod meter;
 mod plan;
+mod reporting;
+mod scaling;
 pub(crate) mod search;
 mod stats;
 mod trial;
@@ -10,14 +13,17 @@ mod trial;
 use std::time::Duration;
 
 pub(crate) use conclusion::series;
+pub(crate) use lessons::amdahl_fit;
 pub(crate) use plan::{Entrant, RaceOptions, Sweep};
+pub(crate) use reporting::Reporting;
+pub(crate) use scaling::{Cores, Speedup, amdahl};
 pub(crate) use stats::{Estimate, confidence};
 pub(crate) use trial::Timing;
 
 use crate::check::Report;
 use crate::error::Result;
 use crate::model::Batch;
-use crate::parallel::{Scan, ThreadTiming, Threads, WorkerPool};
+use crate::parallel::{Scan, ThreadTiming, WorkerPool};
 use crate::simd::Level;
 
 /// What every race says in words, beside its figures.
@@ -37,11 +43,17 @@ pub(crate) struct Results {
     pub built_in: bool,
     /// The workers on the first grid.
     pub timeline: Vec<ThreadTiming>,
+    pub cores: Cores,
 }
 
 impl Results {
     pub fn of(&self, sweep: Sweep) -> Vec<&Timing> {
         self.timings.iter().filter(|timing| timing.setup.sweep == sweep).collect()
+    }
+
+    /// What a sweep shows, in sentences.
+    pub fn lesson(&self, sweep: Sweep) -> Vec<String> {
+        conclusion::of_sweep(sweep, &self.timings, self.cores)
     }
 }
 
@@ -70,14 +82,18 @@ pub(crate) fn run(
         method: method(settings.runs),
         warning: conclusion::warning(timings.iter().map(|timing| (timing.time, timing.baseline))),
     };
-    Ok(Results { timings, commentary, built_in, timeline })
+    Ok(Results { timings, commentary, built_in, timeline, cores: Cores::of_this_process() })
 }
 
 fn machine(level: Level) -> String {
     let about = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
     let model = about.lines().find_map(|line| line.strip_prefix("model name")?.split_once(':'));
     let model = model.map_or(std::env::consts::ARCH, |(_, name)| name.trim());
-    let cores = crate::words::counted(Threads::cores() as u64, "core");
+    let Cores { logical, physical } = Cores::of_this_process();
+    let mut cores = crate::words::counted(logical as u64, "core");
+    if physical < logical {
+        cores += &format!(" ({physical} physical)");
+    }
     format!(
         "{model}, {cores}, {}, {}; ninefold {}",
         level.simd(),

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 
+use super::reporting::Reporting;
 use crate::error::{Error, Result};
 use crate::model::{Batch, Shape};
 use crate::parallel::Strategy;
@@ -22,6 +23,7 @@ pub(crate) enum Sweep {
     Batch,
     Side,
     Invalid,
+    Reporting,
 }
 
 impl Sweep {
@@ -33,6 +35,7 @@ impl Sweep {
             Self::Batch => "Grids per message",
             Self::Side => "Grid side",
             Self::Invalid => "Early exit, by share of invalid grids",
+            Self::Reporting => "Ways of reporting",
         }
     }
 
@@ -40,6 +43,7 @@ impl Sweep {
         match self {
             Self::Race | Self::Threads | Self::Batch => "On the grids of the race.",
             Self::Sharing | Self::Invalid => "On built-in grids of side 225.",
+            Self::Reporting => "On 16,384 built-in grids of side 9, with a verdict for each unit.",
             Self::Side => {
                 "On built-in grids: 4,096 of the small ones, down to 16 of the large. threads-27 and workers use 3N threads."
             }
@@ -49,6 +53,7 @@ impl Sweep {
     pub fn axis(self) -> &'static str {
         match self {
             Self::Race => "strategy",
+            Self::Reporting => "reporting",
             Self::Threads | Self::Sharing => "threads",
             Self::Batch => "grids per message",
             Self::Side => "side (cells)",
@@ -126,10 +131,20 @@ pub(crate) struct Setup {
     /// Grids in one call; `None` for all at once.
     pub batch: Option<usize>,
     pub early_exit: bool,
+    /// If it is set, threads report on each unit in this way, in place of the entrant's own.
+    pub reporting: Option<Reporting>,
 }
 
 impl Setup {
+    /// What JSON calls its strategy.
+    pub fn strategy_name(&self) -> &'static str {
+        if self.reporting.is_some() { Sweep::Reporting.name() } else { self.entrant.name() }
+    }
+
     pub fn label(&self) -> String {
+        if let Some(way) = self.reporting {
+            return way.name().to_owned();
+        }
         format!("{}{}", self.entrant.name(), if self.early_exit { ", early exit" } else { "" })
     }
 
@@ -151,6 +166,8 @@ pub(super) struct Heat {
 
 const SIDES: [usize; 7] = [4, 9, 16, 36, 64, 144, 225];
 const LARGE_SIDE: usize = 225;
+/// So many grids that starting the threads is a small part of a run.
+const GRIDS_TO_REPORT_ON: usize = 16_384;
 /// One built-in grid in this many is invalid.
 const INVALID_EVERY: usize = 16;
 
@@ -209,6 +226,7 @@ pub(super) fn heats(settings: &RaceOptions, given: Option<Batch>) -> Result<Vec<
                 threads: settings.threads,
                 batch: None,
                 early_exit: false,
+                reporting: None,
             };
             let setups: Vec<Setup> =
                 [Entrant::SEQUENTIAL].iter().chain(rivals).map(setup).flat_map(vary).collect();
@@ -250,6 +268,25 @@ pub(super) fn heats(settings: &RaceOptions, given: Option<Batch>) -> Result<Vec<
                     add(usual_grids(Shape::new(side)?)?, side, &entrants, &|setup| vec![setup]);
                 }
             }
+            Sweep::Reporting if settings.entrants.is_empty() || !settings.sweeps.is_empty() => {
+                let baseline = Setup {
+                    sweep,
+                    point: settings.threads,
+                    entrant: Entrant::SEQUENTIAL,
+                    threads: settings.threads,
+                    batch: None,
+                    early_exit: false,
+                    reporting: None,
+                };
+                let ways = Reporting::ALL.iter().map(|&way| Setup {
+                    entrant: Entrant::plain(Rayon),
+                    reporting: Some(way),
+                    ..baseline
+                });
+                let grids = built_in(Shape::CLASSIC, GRIDS_TO_REPORT_ON, 100.0 / INVALID_EVERY as f64)?;
+                heats.push(Heat { grids, setups: [baseline].into_iter().chain(ways).collect() });
+            }
+            Sweep::Reporting => {}
             Sweep::Invalid => {
                 let spawning =
                     settings.entrants.iter().copied().filter(|entrant| !entrant.strategy.takes_batches());

@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::RUN_TIMES;
 use super::meter::{Measurement, Meter};
 use super::plan::{Heat, RaceOptions, Setup, Sweep};
+use super::scaling::Speedup;
 use super::stats::Estimate;
 use crate::check::{Flags, Report};
 use crate::error::{Error, Result};
@@ -36,6 +37,10 @@ impl Timing {
     /// The time as a multiple of the sequential one.
     pub fn ratio(&self) -> f64 {
         self.time.median / self.baseline.median
+    }
+
+    pub fn speedup(&self) -> Speedup {
+        Speedup { factor: 1.0 / self.ratio(), threads: self.threads }
     }
 
     /// In the race, it says how many grids the workers got in a message.
@@ -129,7 +134,9 @@ impl Trial<'_> {
     fn run(&self) -> Result<()> {
         for _ in 0..self.repeats {
             for grids in self.calls() {
-                if self.setup.early_exit {
+                if let Some(way) = self.setup.reporting {
+                    black_box(way.count_right_units(black_box(grids), self.setup.threads)?);
+                } else if self.setup.early_exit {
                     black_box(self.strategy.has_no_repeat(self.rules, black_box(grids))?);
                 } else {
                     black_box(self.strategy.scan(self.rules, black_box(grids))?);
@@ -164,7 +171,10 @@ impl Trial<'_> {
             (self.grids.len()..all.len()).filter(|&index| reference.flags[index].has(Flags::CONFLICT));
         for grids in self.calls().chain(beyond.take(2).map(|index| all.slice(index..index + 1))) {
             let expected = Report::house_by_house(self.rules, grids);
-            let agrees = if self.setup.early_exit {
+            let agrees = if let Some(way) = self.setup.reporting {
+                let right_units = grids.len() * self.rules.houses().len() - expected.breaches.len();
+                way.count_right_units(grids, self.setup.threads)? as usize == right_units
+            } else if self.setup.early_exit {
                 let without_repeat = expected.flags.iter().map(|flags| !flags.has(Flags::CONFLICT));
                 without_repeat.eq(self.strategy.has_no_repeat(self.rules, grids)?)
             } else {
@@ -258,8 +268,15 @@ mod tests {
         let (clock, grids) = (FakeClock::default(), Grids::new(Shape::CLASSIC, cells));
         let entry = |(strategy, price)| -> (Setup, Box<dyn Scan>) {
             let entrant = Entrant { strategy, kernel: false };
-            let setup =
-                Setup { sweep: Sweep::Race, point: 0, entrant, threads: 1, batch: None, early_exit: false };
+            let setup = Setup {
+                sweep: Sweep::Race,
+                point: 0,
+                entrant,
+                threads: 1,
+                batch: None,
+                early_exit: false,
+                reporting: None,
+            };
             (setup, Box::new(Fake(clock.clone(), price)))
         };
         let entries = [(Strategy::Sequential, 1000), (Strategy::Threads27, 1_000_000)].map(entry);

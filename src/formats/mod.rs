@@ -13,6 +13,8 @@ mod plan;
 mod reader;
 mod records;
 mod settings;
+#[cfg(all(feature = "cli", unix))]
+mod small_table;
 mod sniff;
 mod source;
 mod table;
@@ -38,6 +40,8 @@ pub(crate) use reader::{
 };
 pub(crate) use records::Records;
 pub(crate) use settings::{ReadSettings, Size};
+#[cfg(all(feature = "cli", unix))]
+pub(crate) use small_table::read_small_table;
 pub(crate) use sniff::Chooser;
 pub(crate) use source::temporary_file;
 pub(crate) use table::{Datum, TextRows, Value, is_in_foreign_parser};

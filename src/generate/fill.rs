@@ -1,6 +1,7 @@
 //! Complete grids by random search.
 
-use super::Generator;
+use super::layered::LayeredGrid;
+use super::{Generator, LARGEST_SEARCHED_SIDE};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::model::{Givens, Shape};
@@ -47,6 +48,8 @@ pub(super) fn complete_grid(generator: &Generator, rng: &mut Rng, cancel: &Cance
     let mut grid = loop {
         let found = if shape == Shape::CLASSIC {
             digit_by_digit(rng)
+        } else if shape.side() > LARGEST_SEARCHED_SIDE {
+            Some(LayeredGrid::random(shape, rng).cells())
         } else {
             let givens = Givens::Digits(&vec![0; shape.cell_count()]);
             Search { rules: &generator.rules, givens, goal: ONE_SOLUTION, budget: Budget::unlimited(cancel) }
@@ -64,7 +67,7 @@ pub(super) fn complete_grid(generator: &Generator, rng: &mut Rng, cancel: &Cance
     Ok(grid)
 }
 
-fn swap_digits(grid: &mut [u8], one: u8, other: u8) {
+pub(super) fn swap_digits(grid: &mut [u8], one: u8, other: u8) {
     for cell in grid {
         if *cell == one {
             *cell = other;

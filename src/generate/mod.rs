@@ -9,6 +9,7 @@ mod dig;
 #[cfg(feature = "cli")]
 mod faults;
 mod fill;
+mod layered;
 mod shortcuts;
 mod sliced;
 #[cfg(test)]
@@ -17,7 +18,7 @@ mod tests;
 use std::ops::{Range, RangeInclusive};
 
 #[cfg(feature = "cli")]
-pub(crate) use faults::Defect;
+pub(crate) use faults::{Defect, FaultMaker, broken_unit_names, broken_units};
 
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 
@@ -32,7 +33,8 @@ use crate::solve::Budget;
 use crate::words::Named;
 use crate::words::grouped;
 
-const MAX_SIDE: usize = 16;
+/// Above this side, it makes only complete classic grids, and those without a search.
+const LARGEST_SEARCHED_SIDE: usize = 16;
 /// The lowest and the highest rating that random puzzles reach, in tenths.
 const EASIEST: u8 = 12;
 const HARDEST: u8 = 93;
@@ -123,7 +125,7 @@ impl Generator {
         Self { seed, ..self }
     }
 
-    /// Makes complete grids, so that each puzzle is its own solution.
+    /// Makes complete grids, so that each puzzle is its own solution. Under the classic rules, any side will do.
     pub fn solved(self) -> Self {
         Self { solved: true, ..self }
     }
@@ -152,8 +154,10 @@ impl Generator {
     pub(crate) fn require_possible(&self, count: u64, level: Level, budget: Budget<'_>) -> Result<()> {
         let shape = self.rules.shape();
         let side = shape.side();
-        if side > MAX_SIDE {
-            return Err(Error::limit(format_args!("generating takes sides up to {MAX_SIDE}")));
+        if side > LARGEST_SEARCHED_SIDE && !(self.solved && self.rules.is_classic()) {
+            return Err(Error::limit(format_args!(
+                "generating takes sides up to {LARGEST_SEARCHED_SIDE}, except for complete grids under the classic rules"
+            )));
         }
         if self.first_cell.is_some_and(|digit| !(1..=side).contains(&usize::from(digit))) {
             return Err(Error::invalid(format_args!("the first cell must be a digit from 1 to {side}")));

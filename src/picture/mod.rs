@@ -5,6 +5,9 @@ mod svg;
 use crate::model::{Cell, Shape};
 use crate::words::Symbols;
 
+/// Above this side the digits would be too small to read.
+pub(crate) const LARGEST_SIDE_DRAWN: usize = 25;
+
 /// The side of a cell, in the units of a picture.
 const CELL: u32 = 40;
 const THIN: u32 = 1;

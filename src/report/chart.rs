@@ -145,13 +145,74 @@ pub(crate) fn lines(title: &str, axis: &str, points: &[String], series: &[Series
                 .draw_series(placed().map(|(x, time)| {
                     ErrorBar::new_vertical(x, time.low, time.median, time.high, style, 7)
                 }))?;
-            let y = 30 + 24 * number as i32;
-            legend.draw(&PathElement::new([(12, y), (26 - gap, y)], style))?;
-            legend.draw(&PathElement::new([(26, y), (38, y)], style))?;
-            legend.draw(&Text::new(name.clone(), (46, y), label(HPos::Left)))?;
+            legend_entry(&legend, number as i32, name, style, gap)?;
         }
         Ok(())
     })
+}
+
+/// Speed-ups with their intervals against the number of threads, beside the ideal line and a named curve.
+pub(crate) fn speedups(
+    points: &[(usize, [f64; 3])],
+    (name, curve): (&str, &dyn Fn(f64) -> f64),
+    cores: usize,
+) -> Result<Svg> {
+    svg("Speed-up of rayon", 420, |area| {
+        let (area, legend) = area.split_horizontally(WIDTH - 240);
+        let most = points.iter().map(|(threads, _)| *threads).max().unwrap_or(1) as f64;
+        let top = points.iter().map(|(_, [.., high])| *high).fold(curve(most), f64::max) * 1.15;
+        let mut builder = ChartBuilder::on(&area);
+        builder.margin_top(10).x_label_area_size(50).y_label_area_size(85);
+        let mut chart = builder.build_cartesian_2d(0.0..most + 0.5, 0.0..top)?;
+        let whole = |threads: &f64| if threads.fract() == 0.0 { format!("{threads}") } else { String::new() };
+        let mut mesh = chart.configure_mesh();
+        mesh.disable_x_mesh()
+            .bold_line_style(GRID)
+            .light_line_style(TRANSPARENT)
+            .y_labels(8)
+            .x_label_formatter(&whole);
+        mesh.x_desc("threads").y_desc("times as fast as sequential").label_style((FONT, 16)).draw()?;
+        let [measured, amdahl, ideal] = [1, 4, 8].map(|colour| PALETTE[colour].filled().stroke_width(2));
+        chart.draw_series(LineSeries::new([(1.0, 1.0), (top.min(most), top.min(most))], ideal))?;
+        let along = (0..=100).map(|step| 1.0 + (most - 1.0) * f64::from(step) / 100.0);
+        chart.draw_series(DashedLineSeries::new(
+            along.map(|threads| (threads, curve(threads))),
+            6,
+            5,
+            amdahl,
+        ))?;
+        chart.draw_series(LineSeries::new(
+            points.iter().map(|&(threads, [_, median, _])| (threads as f64, median)),
+            measured,
+        ))?;
+        chart.draw_series(points.iter().map(|&(threads, [low, median, high])| {
+            ErrorBar::new_vertical(threads as f64, low, median, high, measured, 9)
+        }))?;
+        if (cores as f64) < most {
+            chart.draw_series(DashedLineSeries::new(
+                [(cores as f64, 0.0), (cores as f64, top)],
+                2,
+                4,
+                PALETTE[0].into(),
+            ))?;
+            let words = Text::new("more threads than cores →", (8, -14), label(HPos::Left));
+            chart.plotting_area().draw(&(EmptyElement::at((cores as f64, 0.0)) + words))?;
+        }
+        for (number, (text, style, gap)) in
+            (0..).zip([("measured", measured, 0), (name, amdahl, 5), ("ideal", ideal, 0)])
+        {
+            legend_entry(&legend, number, text, style, gap)?;
+        }
+        Ok(())
+    })
+}
+
+/// A piece of line, with a `gap` in it if it is dashed, and its name.
+fn legend_entry(legend: &Canvas<'_>, number: i32, name: &str, style: ShapeStyle, gap: i32) -> Drawn {
+    let y = 30 + 24 * number;
+    legend.draw(&PathElement::new([(12, y), (26 - gap, y)], style))?;
+    legend.draw(&PathElement::new([(26, y), (38, y)], style))?;
+    legend.draw(&Text::new(name.to_owned(), (46, y), label(HPos::Left)))
 }
 
 /// A row for each thread: a bar while it works, and a ring when its report is taken. Times are microseconds.

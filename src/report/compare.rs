@@ -7,7 +7,8 @@ use super::chart::{self, Svg, Time};
 use super::page::Page;
 use super::trace::microseconds;
 use crate::compare::{
-    Commentary, Entrant, Estimate, Results, Sweep, Timing, nanoseconds, series, three_digits,
+    Commentary, Entrant, Estimate, Reporting, Results, Speedup, Sweep, Timing, amdahl, amdahl_fit,
+    nanoseconds, percent, series, three_digits,
 };
 use crate::error::Result;
 use crate::words::Named;
@@ -25,7 +26,7 @@ pub(crate) fn fields(timing: &Timing) -> Map<String, Value> {
     let fields = json!({
         "type": "timing",
         "sweep": setup.sweep.name(),
-        "strategy": setup.entrant.name(),
+        "strategy": setup.strategy_name(),
         "early_exit": setup.early_exit,
         "threads": timing.threads,
         "size": timing.side,
@@ -42,8 +43,19 @@ pub(crate) fn fields(timing: &Timing) -> Map<String, Value> {
         "differs_from_sequential": timing.time.differs_from(&timing.baseline),
         "cpu_ns_per_grid": timing.cpu.map(rounded),
         "switches_per_grid": timing.switches,
+        "reporting": setup.reporting.map(Reporting::name),
     });
-    fields.as_object().cloned().unwrap_or_default()
+    with_speedup(&fields, timing.speedup())
+}
+
+/// The fields of an object, and after them those of a speed-up.
+pub(super) fn with_speedup(fields: &Value, speedup: Speedup) -> Map<String, Value> {
+    let more = json!({
+        "speedup": speedup.factor,
+        "efficiency": speedup.efficiency(),
+        "serial_fraction": speedup.serial_fraction(),
+    });
+    [fields, &more].into_iter().filter_map(Value::as_object).flat_map(Map::clone).collect()
 }
 
 fn starred(text: String, timing: &Timing) -> String {
@@ -79,6 +91,11 @@ pub(crate) fn race_title(results: &Results) -> String {
 }
 
 pub(crate) fn race_table(results: &Results) -> TextTable {
+    table_of_rows(results, Sweep::Race)
+}
+
+/// For a sweep without an axis of numbers.
+fn table_of_rows(results: &Results, sweep: Sweep) -> TextTable {
     let row = |timing: &Timing| {
         vec![
             starred(timing.label(), timing),
@@ -90,10 +107,10 @@ pub(crate) fn race_table(results: &Results) -> TextTable {
             timing.switches.map_or("–".to_owned(), three_digits),
         ]
     };
-    let headings = ["strategy", "threads", "per grid", "interval", "ratio", "CPU", "switches"];
+    let headings = [sweep.axis(), "threads", "per grid", "interval", "ratio", "CPU", "switches"];
     TextTable {
         headings: headings.map(String::from).into(),
-        rows: results.of(Sweep::Race).into_iter().map(row).collect(),
+        rows: results.of(sweep).into_iter().map(row).collect(),
     }
 }
 
@@ -101,6 +118,9 @@ pub(crate) fn race_table(results: &Results) -> TextTable {
 pub(crate) fn sweep_tables(results: &Results) -> Vec<(Sweep, TextTable)> {
     let table = |&sweep: &Sweep| {
         let series = series(results.of(sweep));
+        if sweep == Sweep::Reporting {
+            return series.first().map(|_| (sweep, table_of_rows(results, sweep)));
+        }
         let points = series.first()?.1.iter().map(|timing| grouped(timing.setup.point as u64));
         let cell = |timing: &&Timing| {
             starred(
@@ -115,6 +135,8 @@ pub(crate) fn sweep_tables(results: &Results) -> Vec<(Sweep, TextTable)> {
         let rows = series
             .iter()
             .map(|(name, timings)| [name.clone()].into_iter().chain(timings.iter().map(cell)).collect());
+        let rows =
+            rows.chain(speedup_rows(&pool_timings(results)).into_iter().filter(|_| sweep == Sweep::Threads));
         Some((
             sweep,
             TextTable {
@@ -126,6 +148,27 @@ pub(crate) fn sweep_tables(results: &Results) -> Vec<(Sweep, TextTable)> {
     Sweep::ALL[1..].iter().filter_map(table).collect()
 }
 
+/// Those of rayon on more and more threads.
+fn pool_timings(results: &Results) -> Vec<&Timing> {
+    results.of(Sweep::Threads).into_iter().filter(|timing| !timing.setup.is_baseline()).collect()
+}
+
+fn speedup_rows(timings: &[&Timing]) -> [Vec<String>; 3] {
+    let row = |name: &str, text: fn(Speedup) -> String| {
+        [name.to_owned()].into_iter().chain(timings.iter().map(|timing| text(timing.speedup()))).collect()
+    };
+    [
+        row("speed-up", |speedup| three_digits(speedup.factor)),
+        row("efficiency", |speedup| percent(speedup.efficiency())),
+        row("serial fraction", |speedup| speedup.serial_fraction().map_or("–".to_owned(), percent)),
+    ]
+}
+
+/// Each way of reporting, with a line on what it does.
+pub(crate) fn ways_of_reporting() -> Vec<String> {
+    Reporting::ALL.iter().map(|way| format!("{}: {}.", way.name(), way.description())).collect()
+}
+
 pub(crate) const LEGEND: &str = "A ratio is the time as a multiple of sequential, so below 1 is faster. \
     Where the intervals of the two overlap, there is no clear difference (\"unclear\" for short). \
     CPU time and context switches are per grid.";
@@ -135,6 +178,10 @@ fn time(timing: &Timing) -> Time {
 }
 
 pub(crate) fn chart(results: &Results) -> Result<Svg> {
+    chart_of_rows(results, Sweep::Race, &race_title(results))
+}
+
+fn chart_of_rows(results: &Results, sweep: Sweep, title: &str) -> Result<Svg> {
     let row = |timing: &Timing| {
         let (name, kernel) = (timing.label(), timing.setup.entrant.kernel);
         let colour = if timing.setup.is_baseline() { 0 } else { 1 + usize::from(kernel) };
@@ -146,10 +193,47 @@ pub(crate) fn chart(results: &Results) -> Result<Svg> {
             if kernel { remark + " (vector kernel)" } else { remark },
         )
     };
-    let mut timings = results.of(Sweep::Race);
+    let mut timings = results.of(sweep);
     timings.sort_by(|a, b| a.time.median.total_cmp(&b.time.median));
     let axis = "time per grid (log scale): median, interval and ratio to sequential; * timed on a prefix";
-    chart::dots(&race_title(results), axis, &timings.into_iter().map(row).collect::<Vec<_>>())
+    chart::dots(title, axis, &timings.into_iter().map(row).collect::<Vec<_>>())
+}
+
+fn chart_of_lines(results: &Results, sweep: Sweep, points: &[String]) -> Result<Svg> {
+    let timings = results.of(sweep);
+    let title = if sweep == Sweep::Side {
+        sweep.title().to_owned()
+    } else {
+        format!("{} (side {})", sweep.title(), timings[0].side)
+    };
+    let times = |(name, timings): (String, Vec<&Timing>)| {
+        let setup = timings[0].setup;
+        let number = Entrant::all().iter().position(|entrant| *entrant == setup.entrant).unwrap_or(0);
+        chart::Series {
+            name,
+            colour: number,
+            dashed: setup.early_exit,
+            times: timings.into_iter().map(time).collect(),
+        }
+    };
+    chart::lines(&title, sweep.axis(), points, &Vec::from_iter(series(timings).into_iter().map(times)))
+}
+
+fn speedup_chart(results: &Results) -> Option<Result<Svg>> {
+    let timings = pool_timings(results);
+    let (_, serial) = amdahl_fit(&timings, results.cores)?;
+    let point = |timing: &&Timing| {
+        (
+            timing.threads,
+            [timing.time.high, timing.time.median, timing.time.low].map(|time| timing.baseline.median / time),
+        )
+    };
+    let name = format!("Amdahl, {} serial", percent(serial));
+    Some(chart::speedups(
+        &Vec::from_iter(timings.iter().map(point)),
+        (&name, &|threads| amdahl(serial, threads)),
+        results.cores.logical,
+    ))
 }
 
 /// The top of a race's page. Each strategy comes with a line on what it does.
@@ -174,27 +258,20 @@ pub(crate) fn page(results: &Results) -> Result<String> {
         .paragraph(LEGEND)
         .paragraph(PREFIX_NOTE);
     for (sweep, table) in sweep_tables(results) {
-        let timings = results.of(sweep);
-        let title = if sweep == Sweep::Side {
-            sweep.title().to_owned()
+        page.heading(sweep.title()).paragraph(sweep.remark());
+        if sweep == Sweep::Reporting {
+            let title = format!(
+                "Ways of reporting, on {}",
+                counted(results.of(sweep)[0].setup.threads as u64, "thread")
+            );
+            page.list(&ways_of_reporting()).chart(&chart_of_rows(results, sweep, &title)?);
         } else {
-            format!("{} (side {})", sweep.title(), timings[0].side)
-        };
-        let times = |(name, timings): (String, Vec<&Timing>)| {
-            let setup = timings[0].setup;
-            let number = Entrant::all().iter().position(|entrant| *entrant == setup.entrant).unwrap_or(0);
-            chart::Series {
-                name,
-                colour: number,
-                dashed: setup.early_exit,
-                times: timings.into_iter().map(time).collect(),
-            }
-        };
-        let series: Vec<_> = series(timings).into_iter().map(times).collect();
-        page.heading(sweep.title())
-            .chart(&chart::lines(&title, sweep.axis(), &table.headings[1..], &series)?)
-            .table(&table);
-        page.paragraph(sweep.remark());
+            page.chart(&chart_of_lines(results, sweep, &table.headings[1..])?);
+        }
+        if let Some(chart) = speedup_chart(results).filter(|_| sweep == Sweep::Threads) {
+            page.chart(&chart?);
+        }
+        page.table(&table).paragraph(&results.lesson(sweep).join(" "));
     }
     let spans = results.timeline.iter().take(MOST_THREADS_DRAWN);
     let rows: Vec<_> = spans

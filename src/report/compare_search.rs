@@ -40,7 +40,11 @@ pub(crate) fn fields(race: &SearchRace, timing: &SearchTiming) -> Map<String, Va
         "steals": timing.steals,
         "idle_share": rounded(timing.idle_share.median),
     });
-    fields.as_object().cloned().unwrap_or_default()
+    let speedup = crate::compare::Speedup {
+        factor: race.baseline().median / timing.time.median,
+        threads: timing.threads,
+    };
+    super::compare::with_speedup(&fields, speedup)
 }
 
 pub(crate) fn title(race: &SearchRace) -> String {

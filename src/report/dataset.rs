@@ -10,13 +10,12 @@ use crate::error::Result;
 use crate::jobs::audit::AuditCounts;
 use crate::jobs::{FileResult, Finding, Flow, GO_ON, Listener, Summary};
 use crate::message::Wording;
-use crate::picture::{Colour, GridSketch, Picture};
+use crate::picture::{Colour, GridSketch, LARGEST_SIDE_DRAWN, Picture};
 use crate::words::{Named, counted, grouped, shortened};
 
 const MOST_FINDINGS: usize = 500;
 const MOST_PICTURES: usize = 100;
 const MOST_FILES: usize = 5000;
-const LARGEST_SIDE_DRAWN: usize = 25;
 
 pub(super) struct HtmlReport<'a> {
     out: &'a mut (dyn Write + Send),

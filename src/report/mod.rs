@@ -7,6 +7,8 @@ pub(crate) mod compare_search;
 mod dataset;
 pub(crate) mod files;
 mod github;
+#[cfg(unix)]
+pub(crate) mod grade;
 mod junit;
 mod page;
 mod rows;

@@ -12,7 +12,8 @@ svg { max-width: 100%; height: auto }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; font-size: .9rem }
 th, td { padding: .2rem .7rem; text-align: right; border-bottom: 1px solid #e6e9ee; white-space: nowrap }
 th:first-child, td:first-child { text-align: left }
-li, p, h3 { overflow-wrap: anywhere }
+pre { overflow-x: auto }
+li, p, h2, h3 { overflow-wrap: anywhere }
 figure { display: flex; flex-wrap: wrap; gap: 0 1.5rem; margin: 0; padding: .8rem 0; border-bottom: 1px solid #e6e9ee; break-inside: avoid }
 figure svg { zoom: .7 }
 figcaption { flex: 1 1 16rem }
@@ -67,6 +68,13 @@ impl Page {
             element("h3", title),
             element("p", caption)
         ))
+    }
+
+    /// Lines of text that show when their title is opened.
+    #[cfg(unix)]
+    pub fn folded_text(&mut self, title: &str, text: &str) -> &mut Self {
+        let lines: Vec<String> = text.lines().map(|line| escaped(&line.replace('\t', " "))).collect();
+        self.add(&format!("<details>{}<pre>{}</pre></details>", element("summary", title), lines.join("\n")))
     }
 
     pub fn table(&mut self, table: &TextTable) -> &mut Self {

@@ -27,6 +27,7 @@ impl JudgingQuery {
             keep_formulas: false,
             threads: 1,
             group_bytes: GROUP_BYTES,
+            blocks: Default::default(),
         };
         self.output.map(|output| match output {
             Download::Failed => ReportKind::Rows(RowChoice::Failed, rows),

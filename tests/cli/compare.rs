@@ -106,3 +106,21 @@ fn a_search_that_cannot_be_raced_is_refused() {
         folder.run(&format!("compare --job search {arguments}")).assert_refused(cause);
     }
 }
+
+#[test]
+fn the_ways_of_reporting_and_the_speedups_are_in_the_lines_and_the_report() {
+    let folder = Folder::new();
+    let run = folder.run("compare --strategy rayon --sweep reporting --sweep threads --threads 2 --runs 6 --json --report r.html");
+    let lines: Vec<serde_json::Value> =
+        run.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let ways: Vec<&str> = lines.iter().filter_map(|line| line["reporting"].as_str()).collect();
+    assert_eq!(ways, ["channel", "mutex", "spinlock", "atomic", "packed", "padded"]);
+    for line in lines.iter().filter(|line| line["type"] == "timing") {
+        let [speedup, ratio, efficiency, threads] =
+            ["speedup", "ratio", "efficiency", "threads"].map(|name| line[name].as_f64().unwrap());
+        assert!((speedup * ratio - 1.0).abs() < 1e-9 && (efficiency * threads - speedup).abs() < 1e-9);
+        assert_eq!(line["serial_fraction"].is_f64(), threads > 1.0);
+    }
+    let page = folder.read("r.html");
+    assert!(page.contains("Amdahl, ") && page.contains("false sharing"));
+}

@@ -9,6 +9,7 @@ mod datasets;
 mod docs;
 mod files;
 mod fixtures;
+mod grading;
 mod library;
 mod logs;
 mod other_writers;

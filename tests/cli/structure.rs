@@ -14,11 +14,11 @@ const ORDERS: [(&str, &str); 2] = [
     (
         "crate",
         "words message error schema bounds cancel random model picture simd kernel check solve suggest logic symmetry \
-         generate parallel engine formats parse jobs api compare report server cli python __private",
+         generate parallel engine formats parse jobs api compare grade report server cli python __private",
     ),
     (
         "crate::formats",
-        "format limits settings source unread fault note table ids line_count notation records plan options decode \
+        "format limits settings source unread fault note table small_table ids line_count notation records plan options decode \
          sniff reader write",
     ),
 ];

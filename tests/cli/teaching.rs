@@ -2,7 +2,7 @@
 
 use crate::support::*;
 
-const KINDS: [&str; 7] = ["none", "rows", "columns", "boxes", "sum", "blank", "range"];
+const KINDS: [&str; 8] = ["none", "rows", "columns", "boxes", "mixed", "sum", "blank", "range"];
 
 #[test]
 fn each_fault_is_what_its_key_says() {
@@ -17,11 +17,21 @@ fn each_fault_is_what_its_key_says() {
         for (number, (row, kind)) in key.lines().skip(1).zip(KINDS.iter().cycle()).enumerate() {
             let file = format!("tests/{:02}.txt", number + 1);
             let run = folder.run(&format!("check {file} --expect solved --all --json"));
-            assert_eq!(row, format!("{file},{kind},{}", run.statuses()[0]));
+            let (start, units) = row.rsplit_once(',').unwrap();
+            assert_eq!(start, format!("{file},{kind},{}", run.statuses()[0]));
+            assert!(!run.out.contains("offset"), "{}", run.out);
             let grid: Vec<usize> =
                 folder.read(&file).split_whitespace().map(|cell| cell.parse().unwrap()).collect();
             assert_eq!(grid[0], 1);
             let conflicts = run.records()[0]["conflicts"].as_array().cloned().unwrap_or_default();
+            if run.statuses()[0] == "conflict" {
+                let mut names: Vec<String> = conflicts
+                    .iter()
+                    .map(|it| format!("{} {}", it["unit"].as_str().unwrap(), it["index"]))
+                    .collect();
+                names.dedup();
+                assert_eq!(units, names.join("; "));
+            }
             if matches!(*kind, "rows" | "columns" | "boxes") {
                 assert!(
                     conflicts.iter().all(|conflict| kind.starts_with(conflict["unit"].as_str().unwrap()))
@@ -36,6 +46,26 @@ fn each_fault_is_what_its_key_says() {
             assert!(*kind != "sum" || sums.iter().all(|&sum| sum == side * (side + 1) / 2), "{grid:?}");
         }
     }
+}
+
+#[test]
+fn grids_come_as_an_assignment_wants_them() {
+    let folder = Folder::new();
+    let run = folder.run("generate --solved --size 36 --separator , --header {side}\\t1 -o big.txt");
+    let text = folder.read("big.txt");
+    assert_eq!((run.status, text.lines().next(), text.lines().count()), (0, Some("36\t1"), 37));
+    assert_eq!(folder.pipe("check --expect solved", text.split_once('\n').unwrap().1).status, 0);
+    assert_eq!(
+        folder
+            .pipe("check --expect solved", folder.run("generate --solved --size 225 --fault boxes").out)
+            .status,
+        1
+    );
+    folder.run("generate --size 36").assert_refused("up to 16");
+    folder.run("generate --separator , --to csv").assert_refused("blocks");
+    folder.run("generate --solved -n 2 --faulty 0.5 --key k.csv -o t/{n}.txt");
+    let key = folder.read("k.csv");
+    assert!(key.contains(",none,valid,\n") && key.contains(",mixed,conflict,"), "{key}");
 }
 
 #[test]

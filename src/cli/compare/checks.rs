@@ -8,7 +8,7 @@ use super::Comparison;
 use crate::cli::console::Console;
 use crate::cli::output::Output;
 use crate::cli::render::table;
-use crate::compare::{self, Commentary, RaceOptions, Results};
+use crate::compare::{self, Commentary, RaceOptions, Results, Sweep};
 use crate::error::Result;
 use crate::formats::Reader;
 use crate::jobs::{self, Observer};
@@ -64,7 +64,15 @@ impl Comparison for Results {
     fn write_tables(&self, out: &mut Output) -> Result<()> {
         writeln!(out, "{}", table(&report::race_table(self)))?;
         for (sweep, figures) in report::sweep_tables(self) {
-            writeln!(out, "{}. {}\n{}", sweep.title(), sweep.remark(), table(&figures))?;
+            writeln!(out, "{}. {}", sweep.title(), sweep.remark())?;
+            if sweep == Sweep::Reporting {
+                writeln!(out, "  {}", report::ways_of_reporting().join("\n  "))?;
+            }
+            write!(out, "{}", table(&figures))?;
+            self.lesson(sweep)
+                .iter()
+                .try_for_each(|sentence| writeln!(out, " {}", sentence.replace(". ", ".\n ")))?;
+            writeln!(out)?;
         }
         writeln!(out, "{}", report::LEGEND.replace(". ", ".\n"))?;
         if self.timings.iter().any(|timing| timing.is_prefix()) {

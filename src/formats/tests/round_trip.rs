@@ -14,6 +14,7 @@ fn written(records: &Records, format: Format) -> Vec<u8> {
         keep_formulas: false,
         threads: 1,
         group_bytes: 1 << 20,
+        blocks: Default::default(),
     };
     let (mut bytes, mut encoded) = (Vec::new(), Encoded::default());
     Encoder(options).encode(&Outgoing::well_formed(records), &mut encoded).unwrap();

@@ -26,6 +26,16 @@ pub(crate) fn write_row(
     Ok(out.write_all(&row)?)
 }
 
+/// Writes one row of CSV, with an apostrophe before any field that a spreadsheet would run.
+#[cfg(feature = "cli")]
+pub(crate) fn write_guarded_row(
+    out: &mut impl Write,
+    fields: impl IntoIterator<Item = impl AsRef<str>>,
+) -> Result<()> {
+    let safe = |text: &str| if is_formula(text) { guarded(text) } else { text.to_owned() };
+    write_row(out, b',', fields.into_iter().map(|field| safe(field.as_ref())))
+}
+
 fn delimiter(options: WriteOptions) -> u8 {
     if options.format == Format::Tsv { b'\t' } else { b',' }
 }

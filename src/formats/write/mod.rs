@@ -25,6 +25,7 @@ pub(crate) use super::table::json::push_json;
 pub(crate) use drawing::{draw, draw_wide, draw_with_regions};
 pub(crate) use json::write_line;
 pub(crate) use outgoing::{AddedColumn, Outgoing};
+pub(crate) use text::BlockStyle;
 
 use super::limits::COLUMN_LIMIT;
 use super::{Compression, Format, Keep};
@@ -51,6 +52,7 @@ pub(crate) struct WriteOptions {
     /// How many bytes of records are gathered before they are written. The first such group decides the
     /// columns of a table, and their types.
     pub group_bytes: usize,
+    pub blocks: BlockStyle,
 }
 
 impl WriteOptions {
@@ -130,7 +132,7 @@ pub(crate) fn writer(options: WriteOptions, out: &mut (dyn Write + Send)) -> Res
     let out = Compressor::new(out, options.compression)?;
     Ok(match options.format {
         Format::Line | Format::Jsonl => Box::new(Joiner::new(out, "", "", "")),
-        Format::Blocks | Format::Grid => Box::new(Joiner::new(out, "", "\n", "")),
+        Format::Blocks | Format::Grid => Box::new(Joiner::new(out, options.blocks.header, "\n", "")),
         Format::Json => Box::new(Joiner::new(out, "[", ",", "\n]\n")),
         Format::Csv | Format::Tsv => Box::new(csv::CsvWriter::new(out, options)),
         Format::Npy => Box::new(npy::ArrayWriter::new(out, false)?),

@@ -4,6 +4,20 @@ use super::{Outgoing, WriteOptions, draw};
 use crate::formats::Format;
 use crate::model::push_line;
 
+#[derive(Clone, Copy)]
+pub(crate) struct BlockStyle {
+    /// It stands between two cells.
+    pub separator: &'static str,
+    /// Empty, or the first line of the output with its line end.
+    pub header: &'static str,
+}
+
+impl Default for BlockStyle {
+    fn default() -> Self {
+        Self { separator: " ", header: "" }
+    }
+}
+
 /// Each record of `blocks` and `grid` begins with the empty line that separates it from the one before.
 pub(super) fn encode(outgoing: &Outgoing<'_>, options: WriteOptions, out: &mut Vec<u8>) {
     let shape = outgoing.records.shape;
@@ -26,7 +40,14 @@ pub(super) fn encode(outgoing: &Outgoing<'_>, options: WriteOptions, out: &mut V
             }
             (Ok(cells), Format::Blocks) => {
                 for row in cells.chunks(shape.side()) {
-                    push_numbers(out, row, b' ');
+                    match options.blocks.separator.as_bytes() {
+                        &[byte] => push_numbers(out, row, byte),
+                        _ => out.extend(
+                            Vec::from_iter(row.iter().map(u8::to_string))
+                                .join(options.blocks.separator)
+                                .bytes(),
+                        ),
+                    }
                     out.push(b'\n');
                 }
             }
