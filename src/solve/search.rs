@@ -291,7 +291,7 @@ impl Solvers<'_> {
             }
             _ => {
                 network = Network::new(rules, self.parts, Derived::Thoroughly);
-                TreeSolver::General(Walker::new(&network, self.level), weights)
+                TreeSolver::General(Box::new(Walker::new(&network, self.level)), weights)
             }
         };
         self.crew.explore(&Tree { rules, solver, harvest }, branches);

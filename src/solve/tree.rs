@@ -12,7 +12,7 @@ pub(super) enum TreeSolver<'a> {
     /// The ranks are for a tree whose solutions are only counted.
     Lanes(Level, Option<BoxRanks>),
     /// The weights are those that the first runs have learned.
-    General(Walker<'a>, Option<Weights>),
+    General(Box<Walker<'a>>, Option<Weights>),
 }
 
 pub(crate) struct Tree<'a> {

@@ -96,7 +96,7 @@ fn search_in<S: Simd, V: Slice<S>>(simd: S, source: &mut dyn PuzzleSource, limit
         let mut has_enough = none;
         for slot in slots_in(solved) {
             if wants_cells {
-                staging.get(slot, &mut cells);
+                staging.get(simd, slot, &mut cells);
             }
             set_slot(&mut has_enough, slot, source.add_solution(slots[slot].puzzle, &cells));
         }

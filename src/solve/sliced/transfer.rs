@@ -2,7 +2,7 @@
 
 #![expect(clippy::needless_range_loop, reason = "the indices are places in the grid")]
 
-use fearless_simd::prelude::*;
+use fearless_simd::{prelude::*, u8x16};
 
 use super::board::{MOST_SLOTS, Slice, SlicedBoard, any, lines_of};
 use crate::simd::transpose_blocks;
@@ -61,16 +61,19 @@ impl<V: Copy> Staging<V> {
     }
 
     #[inline(always)]
-    pub fn get(&self, slot: usize, grid: &mut [u8; 81]) {
-        // Only the band of a window is right. The middle one comes last, and replaces what the others have of it.
-        for (band, cells) in [(0, 0..WINDOW), (2, 0..WINDOW), (1, 0..27)] {
-            let mut digits = [0; WINDOW];
-            for bit in 0..DIGIT_BITS {
-                for (digit, byte) in digits.iter_mut().zip(self.bytes[band][bit][slot % MOST_SLOTS / 8]) {
-                    *digit |= if byte & 1 << (slot % 8) == 0 { 0 } else { 1 << bit };
+    pub fn get<S: Simd>(&self, simd: S, slot: usize, grid: &mut [u8; 81]) {
+        let (own_bit, none) = (u8x16::splat(simd, 1 << (slot % 8)), u8x16::splat(simd, 0));
+        for band in 0..3 {
+            // Two blocks that overlap make up the 27 cells of a band.
+            for start in [0, 27 - BLOCK] {
+                let mut digits = none;
+                for bit in 0..DIGIT_BITS {
+                    let bytes = &self.bytes[band][bit][slot % MOST_SLOTS / 8][corner_of(band, 0) + start..];
+                    let has_bit = (u8x16::from_slice(simd, &bytes[..BLOCK]) & own_bit).simd_eq(own_bit);
+                    digits |= has_bit.select(u8x16::splat(simd, 1 << bit), none);
                 }
+                digits.store_slice(&mut grid[27 * band + start..][..BLOCK]);
             }
-            grid[WINDOW_STARTS[band]..][cells.clone()].copy_from_slice(&digits[cells]);
         }
     }
 
