@@ -1,7 +1,7 @@
 //! The plain check of each constraint, and why a grid fails it. The solver has its own propagators, which are
 //! tested against these checks. It calls them only for a constraint with too many cases to list.
 //!
-//! A grid with blanks fails only if the digits that it has already break the constraint.
+//! A grid with blanks fails only if the digits that it has already break the constraint, or leave no digit for a blank.
 
 use crate::model::{Cell, Constraint, Placed, Rules, third_of};
 use crate::words::list;
@@ -9,11 +9,40 @@ use crate::words::list;
 /// If the constraint is broken: the positions of the cells that break it, and a sentence that says how.
 type Offence = Option<(Vec<u16>, String)>;
 
-pub(crate) fn is_broken(rules: &Rules, placed: &Placed, grid: &[u8]) -> bool {
-    fault(rules, placed, grid).is_some()
+/// It does not try digits in the blanks, which the solver does for itself.
+pub(crate) fn is_broken_by_digits(rules: &Rules, placed: &Placed, grid: &[u8]) -> bool {
+    offence_of_digits(rules, placed, grid).is_some()
 }
 
-pub(super) fn fault(rules: &Rules, placed: &Placed, grid: &[u8]) -> Offence {
+pub(super) fn offence(rules: &Rules, placed: &Placed, grid: &[u8]) -> Offence {
+    offence_of_digits(rules, placed, grid).or_else(|| blank_without_a_digit(rules, placed, grid))
+}
+
+fn blank_without_a_digit(rules: &Rules, placed: &Placed, grid: &[u8]) -> Offence {
+    use Constraint::*;
+    // These stand all over a grid, so they are many, and each leaves room for some digit.
+    let is_loose =
+        matches!(placed.constraint, AntiKnight | AntiKing | NonConsecutive | NegativeRatio | NegativeXv);
+    let mut blanks = placed.cells.iter().map(|&cell| usize::from(cell)).filter(|&cell| grid[cell] == 0);
+    // The time for a longer line would grow with the cube of its length.
+    let is_long = placed.cells.len() > 2 * rules.shape().side();
+    if is_loose || is_long || !(1..placed.cells.len()).contains(&blanks.clone().count()) {
+        return None;
+    }
+    let mut tried = grid.to_vec();
+    let blank = blanks.find(|&blank| {
+        let is_stuck = (1..=rules.shape().side() as u8).all(|digit| {
+            tried[blank] = digit;
+            is_broken_by_digits(rules, placed, &tried)
+        });
+        tried[blank] = 0;
+        is_stuck
+    })?;
+    let (cell, name) = (rules.shape().cell(blank), placed.constraint.name());
+    Some((placed.cells.to_vec(), format!("the {name} rule leaves no digit for {cell}")))
+}
+
+fn offence_of_digits(rules: &Rules, placed: &Placed, grid: &[u8]) -> Offence {
     use Constraint::*;
     let line = Line { rules, grid, cells: &placed.cells };
     let (count, side) = (placed.cells.len(), line.side());
@@ -81,11 +110,13 @@ pub(super) fn fault(rules: &Rules, placed: &Placed, grid: &[u8]) -> Offence {
             let twins = (0..count / 2).map(|at| (at, at + count / 2));
             line.pairs(twins, |a, b| a == b, |a, b| format!("are clones, but hold {a} and {b}"))
         }
-        Thermometer => line.pairs(
-            within(count),
-            |a, b| a < b,
-            |a, b| format!("are {a} and {b}, but a thermometer must rise"),
-        ),
+        Thermometer => line
+            .pairs(
+                within(count),
+                |a, b| a < b,
+                |a, b| format!("are {a} and {b}, but a thermometer must rise"),
+            )
+            .or_else(|| line.room_to_rise()),
         SlowThermometer => line.pairs(
             within(count),
             |a, b| a <= b,
@@ -257,6 +288,23 @@ impl<'a> Line<'a> {
             );
             ([larger.cells, smaller.cells].concat(), format!("{subject} add up to {sums}, but must be equal"))
         })
+    }
+
+    /// Two digits of a thermometer must leave room for the blanks between them.
+    fn room_to_rise(self) -> Offence {
+        let known = || self.digits().enumerate().filter_map(|(at, digit)| Some((at, digit?)));
+        let ((first, a), (second, b)) = known()
+            .zip(known().skip(1))
+            .find(|&((first, a), (second, b))| b < a + (second - first) as u32)?;
+        let (cells, steps) = (self.cells[first..=second].to_vec(), second - first);
+        Some((
+            cells,
+            format!(
+                "{} and {} are {a} and {b}, but the thermometer must rise by {steps} or more",
+                self.cell(first),
+                self.cell(second)
+            ),
+        ))
     }
 
     fn arrow(self, circle: usize) -> Offence {

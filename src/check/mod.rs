@@ -15,7 +15,7 @@ mod verdict;
 mod violation;
 
 pub use conflict::Conflict;
-pub(crate) use constraints::is_broken;
+pub(crate) use constraints::is_broken_by_digits;
 pub(crate) use house::{Flags, check_house};
 pub(crate) use report::{Breach, Report};
 #[cfg(feature = "files")]
@@ -48,7 +48,7 @@ pub(crate) fn has_no_repeat(rules: &Rules, grid: &[u8]) -> bool {
 
 /// Whether the digits of one grid break no constraint.
 pub(crate) fn keeps_constraints(rules: &Rules, grid: &[u8]) -> bool {
-    !rules.constraints().any(|placed| is_broken(rules, placed, grid))
+    !rules.constraints().any(|placed| constraints::offence(rules, placed, grid).is_some())
 }
 
 /// For each puzzle, whether its claimed solution has every clue, and no digit outside its pencil marks.

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::conflict::{Repeat, times};
-use super::constraints::fault;
+use super::constraints::offence;
 use crate::model::{Cell, House, Placed, Rule, Rules};
 use crate::words::Named;
 use crate::words::{Symbols, list};
@@ -31,7 +31,7 @@ impl Violation {
 
     /// `None` if the grid does not break it.
     pub(super) fn of_constraint(rules: &Rules, placed: &Placed, grid: &[u8]) -> Option<Self> {
-        let (positions, message) = fault(rules, placed, grid)?;
+        let (positions, message) = offence(rules, placed, grid)?;
         let cells = positions.into_iter().map(|position| rules.shape().cell(position.into())).collect();
         Some(Self { rule: placed.constraint.name(), cells, cause: ViolationKind::InWords(message) })
     }

@@ -2,7 +2,7 @@
 
 use super::board::Board;
 use super::parts::Cases;
-use crate::check::is_broken;
+use crate::check::is_broken_by_digits;
 use crate::model::{Mask, Placed, all_digits, fixed_digit};
 
 /// A digit that has one place left goes there.
@@ -114,5 +114,5 @@ pub(super) fn skyscraper(board: &mut Board<'_>, cells: &[u16], seen: usize) -> O
 
 pub(super) fn checked(board: &Board<'_>, placed: &Placed) -> Option<()> {
     let grid: Vec<u8> = board.masks.iter().map(|&mask| fixed_digit(mask)).collect();
-    (!is_broken(board.network.rules, placed, &grid)).then_some(())
+    (!is_broken_by_digits(board.network.rules, placed, &grid)).then_some(())
 }
