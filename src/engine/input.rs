@@ -40,7 +40,7 @@ impl<'a> CheckInput<'a> {
 
     /// Like [`pairs`](Self::pairs), for solutions that came with rules. Those must not be passed over.
     pub(super) fn pairs_with_rules(puzzles: Puzzles<'a>, solutions: Puzzles<'a>) -> Result<Self> {
-        if !solutions.rules.is_classic() && solutions.rules != puzzles.rules {
+        if solutions.rules.are_stated() && solutions.rules != puzzles.rules {
             return Err(Error::invalid("the solution has other rules than its puzzle"));
         }
         Self::pairs(puzzles, solutions.grids)

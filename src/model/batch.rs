@@ -34,7 +34,7 @@ impl Batch {
     pub fn push(&mut self, grid: &Grid) -> Result<()> {
         let (shape, puzzle) = (self.rules.shape(), grid.view());
         grid.shape().require(shape)?;
-        if !puzzle.rules.is_classic() && *puzzle.rules != self.rules {
+        if puzzle.rules.are_stated() && *puzzle.rules != self.rules {
             return Err(Error::invalid("the grid has other rules than the batch"));
         }
         if puzzle.pencil_marks.is_some() && self.pencil_marks.is_none() {

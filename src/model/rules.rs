@@ -162,6 +162,11 @@ impl Rules {
         self.0.is_classic
     }
 
+    /// Whether they are other than those that a bare grid of this shape gets. At a prime side, those have no boxes.
+    pub(crate) fn are_stated(&self) -> bool {
+        self != Self::shared_classic(self.shape())
+    }
+
     pub(crate) fn definition(&self) -> &Definition {
         &self.0.definition
     }

@@ -33,6 +33,10 @@ impl Sample<'_> {
             Err(Error::no_grid("it seems to be a table of measurements or prices"))
         } else if self.is_samurai() {
             Err(Error::invalid("it seems to be a samurai: five grids that overlap, which cannot be checked"))
+        } else if let Some(side) = self.prime_side().filter(|_| !has_whole_grids) {
+            Err(Error::invalid(format_args!(
+                "it seems to be a {side}×{side} grid, which no boxes fit; give it with its regions, in one of the notations for variants"
+            )))
         } else if let Some(letters) = (!has_whole_grids).then(|| self.letters_of_small_grid()).flatten() {
             let cause = message!("it seems to be a grid of letters"; "name them in order, as in ", Setting::Symbols.to(letters));
             Err(Error::invalid(cause))
@@ -92,6 +96,21 @@ impl Sample<'_> {
             || cells.len() == count
                 && cells.iter().filter(|it| is_clue(it)).count() >= 40
                 && cells.iter().enumerate().all(fits)
+    }
+
+    /// The side, if the text is nothing but a square of small numbers whose side is 5, 7, 11 or 13.
+    fn prime_side(&self) -> Option<usize> {
+        let rows: Vec<&str> = self.content().take(14).collect();
+        let side = Some(rows.len()).filter(|side| [5, 7, 11, 13].contains(side))?;
+        let fits = |cells: Vec<&str>| {
+            let is_cell =
+                |cell: &&str| cell.parse().map_or(cell.chars().all(is_blank), |digit: usize| digit <= side);
+            cells.len() == side && cells.iter().all(is_cell)
+        };
+        let is_row = |row: &&str| {
+            fits(words(row).collect()) || fits(row.matches(|symbol| !separates(symbol)).collect())
+        };
+        rows.iter().all(is_row).then_some(side)
     }
 
     /// The letters of a first grid of side 9 or less that has no digit. It is one line, or as many as each has cells.
