@@ -8,6 +8,7 @@ use crate::words::{Named, counted};
 
 /// Below this efficiency with whole grids, the threads cannot all have had a core to themselves.
 const EFFICIENCY_OF_REAL_CORES: f64 = 0.65;
+const NEARLY_IDEAL_EFFICIENCY: f64 = 0.97;
 
 /// The timing that Amdahl's curve is drawn through, and its serial fraction from 0 to 1. It is the one with the most
 /// threads that have a physical core each, or else the first with more than one.
@@ -28,19 +29,27 @@ pub(super) fn scaling(timings: &[&Timing], cores: Cores) -> Vec<String> {
     );
     let law = if !timing.time.is_below(&timing.baseline) {
         "That is no clear gain, so it says little about Amdahl's law.".to_owned()
-    } else if serial < 0.005 {
-        "That is all that they can give, so Amdahl's curve is the ideal line.".to_owned()
+    } else if threads > cores.physical {
+        "These threads have no physical core each, so that says little about Amdahl's law.".to_owned()
+    } else if let Some(faster) = timings.iter().find(|other| other.speedup().factor * serial > 1.0) {
+        format!(
+            "Amdahl's curve through that point never reaches the {} of {}, so the timings are too unsteady to give a limit.",
+            three_digits(faster.speedup().factor),
+            counted(faster.threads as u64, "thread")
+        )
+    } else if speedup.efficiency() >= NEARLY_IDEAL_EFFICIENCY {
+        "That is about all that they can give, so Amdahl's curve lies on or near the ideal line.".to_owned()
     } else {
         format!(
             "By Karp and Flatt's formula, {} of the work behaves as serial. Amdahl's law then allows {} at most, on any number of cores.",
-            percent(serial),
+            if serial < 0.01 { "under 1%".to_owned() } else { percent(serial) },
             three_digits(1.0 / serial)
         )
     };
     let mut sentences = vec![measured, law];
     if threads <= cores.physical && speedup.efficiency() < EFFICIENCY_OF_REAL_CORES {
         sentences.push(
-            "Whole grids need no sharing, so the machine is the likely cause: other programs ran, or its cores are threads of one physical core."
+            "Whole grids need no sharing, so either there was too little work, or other programs ran, or the cores are threads of one physical core."
                 .to_owned(),
         );
     }
@@ -58,7 +67,7 @@ pub(super) fn about_sharing(timings: &[&Timing], cores: Cores) -> Option<String>
     about_cores(
         timings.last()?.threads,
         cores,
-        "Each further thread then adds its start, and hardly any speed.",
+        "Each further thread costs its start, but brings no core of its own.",
     )
 }
 
@@ -94,7 +103,9 @@ pub(super) fn reporting(timings: &[&Timing], cores: Cores) -> Vec<String> {
     };
     let sentences = || {
         let (packed, padded) = (way(Reporting::Packed)?, way(Reporting::Padded)?);
-        let false_sharing = if padded.time.is_below(&packed.time) {
+        let false_sharing = if padded.threads.min(cores.physical) < 2 {
+            "False sharing takes two threads on two cores, so this says nothing about it."
+        } else if padded.time.is_below(&packed.time) {
             "The threads of both share no counter, so that is the cost of false sharing: one cache line moves between the cores."
         } else {
             "So false sharing does not show here."
@@ -103,7 +114,7 @@ pub(super) fn reporting(timings: &[&Timing], cores: Cores) -> Vec<String> {
             format!(
                 "On {}, padded runs {}.",
                 counted(padded.threads as u64, "thread"),
-                against(&padded.time, &padded.baseline, "one thread")
+                against(&padded.time, &padded.baseline, "sequential, which reports nothing")
             ),
             format!("packed runs {}. {false_sharing}", compare(Reporting::Packed, Reporting::Padded)?),
             format!(

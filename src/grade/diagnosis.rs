@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::{GradedProgram, GridTest, TestResult};
 use crate::generate::Defect;
-use crate::words::{Named, grouped, quoted};
+use crate::words::{Named, grouped, printable, quoted};
 
 /// One thing that is wrong with a program.
 pub(crate) struct Diagnosis<'a> {
@@ -15,7 +15,7 @@ pub(crate) struct Diagnosis<'a> {
 }
 
 impl Diagnosis<'_> {
-    /// As in "On test 4 (broken: row 1; row 2), it ended with …".
+    /// As in "On test 4 (broken: row 1; row 2), it printed …".
     pub fn example_in_words(&self) -> String {
         let GridTest { title, units, is_valid, .. } = self.example;
         let state = match (is_valid, units.is_empty()) {
@@ -62,9 +62,10 @@ impl GradedProgram<'_> {
                 TestResult::Flaky => "gives different verdicts on one grid, as a race would",
                 TestResult::Wrong | TestResult::Passed => continue,
             };
-            all.extend(self.diagnosis(result, |_| true, |_| words.to_owned()));
+            all.extend(self.diagnosis(result, |_| true, |_, _| words.to_owned()));
         }
-        let calls = |is_all| format!("calls {}valid grids invalid", if is_all { "" } else { "some " });
+        let calls =
+            |is_all, _: &GridTest| format!("calls {}valid grids invalid", if is_all { "" } else { "some " });
         all.extend(self.diagnosis(TestResult::Wrong, |test| test.is_valid, calls));
 
         let faulty = || self.tests.iter().zip(&self.outcomes).filter(|(test, _)| !test.is_valid);
@@ -73,13 +74,19 @@ impl GradedProgram<'_> {
             all.extend(self.diagnosis(
                 TestResult::Wrong,
                 |test| !test.is_valid,
-                |_| "finds no fault at all".to_owned(),
+                |_, _| "finds no fault at all".to_owned(),
             ));
             return all;
         }
         for &fault in kinds.keys() {
-            let misses =
-                |is_all| format!("misses {}{}", if is_all { "" } else { "some " }, what_is_missed(fault));
+            // A checker that only adds up misses all those with right sums. One that misses some skips units.
+            let misses = |is_all, example: &GridTest| match is_all {
+                true => format!("misses {}", what_is_missed(fault)),
+                false if fault == Defect::Sum.name() && !example.units.is_empty() => {
+                    format!("seems to skip units, such as {}", printable(&example.units.replace(';', ",")))
+                }
+                false => format!("misses some {}", what_is_missed(fault)),
+            };
             all.extend(self.diagnosis(
                 TestResult::Wrong,
                 |test| !test.is_valid && test.fault == fault,
@@ -89,19 +96,19 @@ impl GradedProgram<'_> {
         all
     }
 
-    /// `None` unless one of the `chosen` tests has this result. `words` hears whether they all have.
+    /// `None` unless one of the `chosen` tests has this result. `words` hears whether they all have, and gets the first.
     fn diagnosis(
         &self,
         result: TestResult,
         chosen: impl Fn(&GridTest) -> bool,
-        words: impl Fn(bool) -> String,
+        words: impl Fn(bool, &GridTest) -> String,
     ) -> Option<Diagnosis<'_>> {
         let tests: Vec<_> = self.tests.iter().zip(&self.outcomes).filter(|(test, _)| chosen(test)).collect();
         let mut with_result = tests.iter().filter(|(_, outcome)| outcome.result == result);
         let (count, &(example, outcome)) = (with_result.clone().count(), with_result.next()?);
         let sentence = format!(
             "{} ({} of {})",
-            words(count == tests.len()),
+            words(count == tests.len(), example),
             grouped(count as u64),
             grouped(tests.len() as u64)
         );

@@ -15,10 +15,11 @@ pub(crate) use test_set::GridTest;
 pub(crate) use verdict::VerdictRule;
 
 use crate::cancel::Cancel;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::parallel::Threads;
 use crate::words::shortened;
 use process::Ending;
+use verdict::RunVerdict;
 
 /// How much of a program's output is kept to show.
 const SHOWN_CHARACTERS: usize = 200;
@@ -83,29 +84,14 @@ impl Grading {
             progress(done.fetch_add(1, Relaxed) + 1);
             outcome
         };
-        // Each thread takes the next number, where a pool would give it a long stretch of them.
-        let next = AtomicU64::new(0);
-        let numbers = || {
-            std::iter::repeat_with(|| next.fetch_add(1, Relaxed) as usize)
-                .take_while(|&number| number < programs.len() * tests.len())
-        };
-        let failure = std::sync::OnceLock::<Error>::new();
-        let shares = self.threads.map_ranges(self.threads.count(), 1, |_| {
-            let outcome_of =
-                |number| test_one(number).map_err(|error| (failure.set(error), cancel.set())).ok();
-            Ok(Vec::from_iter(numbers().map_while(|number| Some((number, outcome_of(number)?)))))
-        })?;
-        if let Some(error) = failure.into_inner() {
-            return Err(error);
-        }
-        let mut outcomes: Vec<_> = shares.into_iter().flatten().collect();
-        outcomes.sort_by_key(|(number, _)| *number);
+        let outcomes =
+            self.threads.map_ranges(programs.len() * tests.len(), 1, |range| test_one(range.start))?;
         let mut graded = Vec::from_iter(programs.iter().map(|program| GradedProgram {
             name: &program.name,
             tests,
             outcomes: Vec::new(),
         }));
-        for (number, outcome) in outcomes {
+        for (number, outcome) in outcomes.into_iter().enumerate() {
             graded[number % programs.len()].outcomes.push(outcome);
         }
         Ok(graded)
@@ -121,14 +107,23 @@ impl Grading {
                     return Ok(TestOutcome { result: TestResult::Timeout, evidence });
                 }
                 Ending::Killed(signal) => crash = Some(format!("it ended with {signal}")),
-                Ending::Exited(status) => match self.rule.says_valid(status, &output) {
-                    None => unclear = Some(evidence(status, &output)),
-                    Some(says_valid) if says_valid == test.is_valid => {}
-                    Some(_) => (wrong, wrong_runs) = (Some(evidence(status, &output)), wrong_runs + 1),
-                },
+                Ending::Exited(status) => {
+                    let answer = self.rule.answer(status, &output.text);
+                    let evidence = || Some(evidence(status, &answer, output.is_cut));
+                    match answer.says_valid {
+                        None => unclear = evidence(),
+                        Some(says_valid) if says_valid == test.is_valid => {}
+                        Some(_) => (wrong, wrong_runs) = (evidence(), wrong_runs + 1),
+                    }
+                }
             }
         }
         let wrong_result = if wrong_runs < self.repeats { TestResult::Flaky } else { TestResult::Wrong };
+        if wrong_result == TestResult::Flaky {
+            wrong = wrong.map(|last| {
+                format!("it was wrong in {wrong_runs} of {} runs; in one of those, {last}", self.repeats)
+            });
+        }
         let faults = [(TestResult::Crashed, crash), (TestResult::Unclear, unclear), (wrong_result, wrong)];
         let first = faults
             .into_iter()
@@ -137,12 +132,11 @@ impl Grading {
     }
 }
 
-fn evidence(status: i32, output: &str) -> String {
-    match output.lines().map(str::trim).rfind(|line| !line.is_empty()) {
-        Some(last) => format!(
-            "it ended with status {status}, and its last line was '{}'",
-            shortened(last, SHOWN_CHARACTERS)
-        ),
-        None => format!("it ended with status {status}, and printed nothing"),
-    }
+fn evidence(status: i32, answer: &RunVerdict, is_cut: bool) -> String {
+    let printed = answer
+        .line
+        .as_ref()
+        .map_or("nothing".to_owned(), |line| format!("'{}'", shortened(line, SHOWN_CHARACTERS)));
+    let cut = if is_cut { "; its output past 1 MiB was dropped" } else { "" };
+    format!("it printed {printed}, and ended with status {status}{cut}")
 }

@@ -1,4 +1,4 @@
-//! One run of a program, after which nothing of it is left.
+//! One run of a program, and the ending of its processes.
 
 use std::fs::{self, File};
 use std::io::{self, PipeReader, Read};
@@ -37,6 +37,12 @@ pub(super) enum Ending {
     TimedOut,
 }
 
+/// What a program printed on either stream.
+pub(super) struct Printed {
+    pub text: String,
+    pub is_cut: bool,
+}
+
 impl Program {
     /// Splits a command into words, as a shell would.
     pub fn new(name: &str) -> Result<Self> {
@@ -44,20 +50,30 @@ impl Program {
         let mut words = words.ok_or_else(|| {
             Error::invalid(format_args!("{} is empty, or has a quote that is not closed", quoted(name)))
         })?;
+        if let Some(sign) = name
+            .split(' ')
+            .take_while(|word| !word.contains(['\'', '"']))
+            .find(|word| ["<", ">", "|", "&&", "2>&1"].contains(word))
+        {
+            let (name, sign) = (quoted(name), quoted(sign));
+            return Err(Error::invalid(format_args!(
+                "{name} has {sign}, but is run without a shell; the test is on standard input already"
+            )));
+        }
         if !words.iter().any(|word| word.contains(PLACE_OF_PATH)) {
             words.push(PLACE_OF_PATH.to_owned());
         }
         Ok(Self { name: name.to_owned(), words })
     }
 
-    /// Runs it on a copy of a test. Returns how it ended, and what it printed on either stream.
+    /// Runs it on a copy of a test.
     pub(super) fn run(
         &self,
         file_name: &str,
         test: &[u8],
         timeout: Duration,
         cancel: &Cancel,
-    ) -> Result<(Ending, String)> {
+    ) -> Result<(Ending, Printed)> {
         cancel.check()?;
         let folder = tempfile::Builder::new().prefix("ninefold-").tempdir()?;
         let path = folder.path().join(file_name).to_string_lossy().into_owned();
@@ -89,7 +105,8 @@ impl Program {
             && read_some(&mut pipe, Duration::ZERO, &mut output)?.is_some_and(|count| count > 0)
         {}
         // The path is ours, so no word in it is the program's verdict.
-        Ok((ending, String::from_utf8_lossy(&output).replace(&path, PLACE_OF_PATH)))
+        let text = String::from_utf8_lossy(&output).replace(&path, PLACE_OF_PATH);
+        Ok((ending, Printed { text, is_cut: output.len() == MOST_OUTPUT }))
     }
 
     fn start(&self, path: &str) -> io::Result<(ProcessGroup, PipeReader)> {
@@ -110,6 +127,9 @@ impl Program {
         let advice = match std::path::Path::new(first).is_file() {
             true if is_missing && !first.contains('/') => "; put ./ before a file of this folder",
             true if is_missing => "; the file is there, so the interpreter in its first line is not",
+            true if error.raw_os_error() == Some(nix::libc::ENOEXEC) => {
+                "; a script needs a first line such as #!/bin/sh"
+            }
             false if std::path::Path::new(&self.name).is_file() => {
                 "; a name with spaces needs quotes of its own"
             }
@@ -145,7 +165,10 @@ impl Drop for ProcessGroup {
 }
 
 /// On Linux, it makes this process the parent of any that has left its program's group, and ends those when dropped.
-pub(super) struct Descendants;
+pub(super) struct Descendants {
+    /// The children that this process began with, such as the `tee` of a shell's `> >(tee log)`.
+    spared: Vec<Pid>,
+}
 
 impl Descendants {
     /// From now on, no crash leaves a core file either.
@@ -153,7 +176,7 @@ impl Descendants {
         setrlimit(Resource::RLIMIT_CORE, 0, 0).ok();
         #[cfg(target_os = "linux")]
         nix::sys::prctl::set_child_subreaper(true).ok();
-        Self
+        Self { spared: Self::children() }
     }
 
     fn children() -> Vec<Pid> {
@@ -174,6 +197,8 @@ impl Drop for Descendants {
     fn drop(&mut self) {
         // The children of one that is ended become ours in turn.
         let end = |&child: &Pid| kill(child, Signal::SIGKILL).and_then(|()| waitpid(child, None)).is_ok();
-        while Self::children().into_iter().filter(end).count() > 0 {}
+        while Self::children().into_iter().filter(|child| !self.spared.contains(child)).filter(end).count()
+            > 0
+        {}
     }
 }

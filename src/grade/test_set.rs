@@ -57,7 +57,9 @@ impl GridTest {
     /// The key needs the columns `file` and `status`, and may have `fault` and `units`.
     pub fn all_of_key(key: &Path) -> Result<Vec<Self>> {
         let in_key = |error: Error| error.in_file(key.display());
-        let mut rows = read_small_table(key).map_err(in_key)?.into_iter();
+        let mut rows = read_small_table(key).map_err(in_key)?.into_iter().peekable();
+        // Excel takes the delimiter from such a first line.
+        rows.next_if(|(_, fields)| fields[0] == "sep=");
         let (_, names) = rows.next().unwrap_or_default();
         let column = |name: &str| names.iter().position(|own| own.trim().eq_ignore_ascii_case(name));
         if column("file").and(column("status")).is_none() {
@@ -100,7 +102,7 @@ impl GridTest {
         let beside_key = key.with_file_name("").join(file);
         let path = if beside_key.is_file() { &beside_key } else { Path::new(file) };
         let about_file = |error: std::io::Error| Error::from(error).about(quoted(file));
-        if !path.is_file() || path.metadata().map_err(about_file)?.len() > RECORD_LIMIT as u64 {
+        if path.metadata().map_err(about_file)?.len() > RECORD_LIMIT as u64 || !path.is_file() {
             return Err(Error::invalid(format_args!("{} is not a file of at most 1 MiB", quoted(file))));
         }
         let text = std::fs::read(path).map_err(about_file)?;

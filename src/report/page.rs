@@ -73,7 +73,8 @@ impl Page {
     /// Lines of text that show when their title is opened.
     #[cfg(unix)]
     pub fn folded_text(&mut self, title: &str, text: &str) -> &mut Self {
-        let lines: Vec<String> = text.lines().map(|line| escaped(&line.replace('\t', " "))).collect();
+        let lines: Vec<String> =
+            text.lines().map(|line| Vec::from_iter(line.split('\t').map(escaped)).join("\t")).collect();
         self.add(&format!("<details>{}<pre>{}</pre></details>", element("summary", title), lines.join("\n")))
     }
 

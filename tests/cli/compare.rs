@@ -122,5 +122,5 @@ fn the_ways_of_reporting_and_the_speedups_are_in_the_lines_and_the_report() {
         assert_eq!(line["serial_fraction"].is_f64(), threads > 1.0);
     }
     let page = folder.read("r.html");
-    assert!(page.contains("Amdahl, ") && page.contains("false sharing"));
+    assert!(page.contains("Amdahl, ") && page.contains("packed runs "));
 }

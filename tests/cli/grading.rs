@@ -99,6 +99,10 @@ fn what_a_program_prints_stays_text() {
     let out = grade_script(&folder, script, "-n 1 -o g.csv --report g.html").output().unwrap().stdout;
     assert!(!out.contains(&0x1b) && String::from_utf8(out).unwrap().contains("<script>"));
     assert!(!folder.read("g.html").contains("<script>") && folder.read("g.html").contains("&lt;script"));
+    std::os::unix::fs::symlink("/bin/sh", folder.path("=sh")).unwrap();
+    let mut command = folder.command("grade =sh -n 1 -o g.csv");
+    command.env("PATH", folder.path("")).output().unwrap();
+    assert!(folder.read("g.csv").contains("\n'=sh,"));
 }
 
 #[cfg(target_os = "linux")]

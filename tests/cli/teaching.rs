@@ -30,7 +30,7 @@ fn each_fault_is_what_its_key_says() {
                     .map(|it| format!("{} {}", it["unit"].as_str().unwrap(), it["index"]))
                     .collect();
                 names.dedup();
-                assert_eq!(units, names.join("; "));
+                assert_eq!(units.trim_matches('"'), names.join("; "));
             }
             if matches!(*kind, "rows" | "columns" | "boxes") {
                 assert!(
