@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from html import escape
 from typing import Any
 
-from ._grids import TIMEOUT, Boxes, Expect, job, text_of
+from ._grids import TIMEOUT, Expect, job, text_of
 from ._notes import warn
 from ._settings import Rules, settings_of
 
@@ -118,8 +118,7 @@ class Result:
         self.solution: list[list[int]] | None = record["solution"]
         #: What a user should know, such as rules that `ignore_unread` left unchecked.
         self.notes: list[str] = record["notes"]
-        self._grid: list[list[int]] = record["grid"] or []
-        self._boxes: Boxes = record["boxes"]
+        self._picture: str = record["picture"]
         self._drawing: str = record["drawing"]
 
     def __bool__(self) -> bool:
@@ -150,27 +149,7 @@ class Result:
         return self._drawing + "\n".join(self._lines())
 
     def _repr_html_(self) -> str:
-        marked = {cell for fault in self._faults() for cell in fault.cells} | {
-            *self.mismatches,
-            *self.culprits,
-            *self.redundant_clues,
-        }
-
-        def draw(row: int, column: int, digit: int) -> str:
-            style = "width:1.8em;height:1.8em;padding:0;text-align:center;border:1px solid #999;"
-            style += "border-bottom:2px solid;" * (row % self._boxes[0] == 0)
-            style += "border-right:2px solid;" * (column % self._boxes[1] == 0)
-            style += "font-weight:bold;" * (self._grid[row - 1][column - 1] != 0)
-            style += "background:#c62828;color:#fff;text-decoration:underline;" * ((row, column) in marked)
-            return f'<td style="{style}">{digit or ""}</td>'
-
-        rows = (
-            "".join(draw(row, column, digit) for column, digit in enumerate(digits, 1))
-            for row, digits in enumerate(self.solution or self._grid, 1)
-        )
-        body = "".join(f"<tr>{row}</tr>" for row in rows)
-        table = f'<table style="border-collapse:collapse;border:2px solid">{body}</table>'
-        return table + "".join(f"<p>{escape(line)}</p>" for line in self._lines())
+        return self._picture + "".join(f"<p>{escape(line)}</p>" for line in self._lines())
 
 
 def grid_text(grid: Any) -> str:

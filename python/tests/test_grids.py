@@ -26,7 +26,8 @@ def test_faults_are_objects_and_pictures():
     result = ninefold.check("1..1" + "." * 12)
     assert not result and result.conflicts[0].cells == ((1, 1), (1, 4))
     assert repr(result) == "<Result conflict: row 1 has 1 twice, in columns 1 and 4>"
-    assert result._repr_html_().count("underline") == 2
+    assert result._repr_html_().count("#ffbeb6") == 2
+    assert ">17</text>" in ninefold.solve(".Cage~17~R1C1~R1C2")._repr_html_()
     assert "<b>" not in ninefold.check([["<b>"] + [0] * 8] * 9)._repr_html_()
     assert [ninefold.check(bad).status for bad in [None, "123", [[265] * 9] * 9, []]] == ["malformed"] * 4
 

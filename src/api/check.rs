@@ -9,8 +9,9 @@ use crate::check::{Expect, Verdict};
 use crate::error::Result;
 use crate::formats::{Entry, ReadSettings};
 use crate::jobs::GridText;
+use crate::jobs::check::other_boxes_that_fit;
 use crate::jobs::json::{GridJson, RecordJson, VerdictJson};
-use crate::model::{Grid, Rule};
+use crate::model::{Grid, Rule, Shape};
 use crate::parallel::ThreadTiming;
 use crate::schema::{name_or_null, parsed};
 
@@ -96,9 +97,15 @@ pub(crate) struct CheckReply {
     /// The grid named by `part`, as it was read.
     grid: GridJson,
     r#box: String,
+    /// Present if only boxes clash, and the grid would have no repeat with these.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    other_box: Option<String>,
     /// Present if there is a claimed solution.
     #[serde(skip_serializing_if = "Option::is_none")]
     puzzle: Option<GridJson>,
+    /// Present if the text is in the notation of a variant, and holds the solution too.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    has_stored_solution: bool,
     /// The characters that stood for 1, 2, 3 and so on in the text, unless its cells were numbers.
     #[serde(skip_serializing_if = "Option::is_none")]
     symbols: Option<String>,
@@ -114,11 +121,14 @@ impl CheckReply {
     pub fn of(entry: &Entry, verdict: &Verdict, timings: &[ThreadTiming]) -> Self {
         let puzzle = &entry.puzzle;
         let grid = verdict.judged_grid(puzzle.cells(), entry.solution.as_ref().map(Grid::cells));
+        let other_boxes = other_boxes_that_fit(puzzle.view().rules, verdict, grid);
         Self {
             record: RecordJson::alone(VerdictJson::with_units(verdict, puzzle.view().rules, grid, timings)),
             grid: GridJson::new(grid),
             r#box: puzzle.shape().box_name(),
+            other_box: other_boxes.filter(|_| entry.spelling.is_none()).map(Shape::box_name),
             puzzle: entry.solution.is_some().then(|| GridJson::new(puzzle.cells())),
+            has_stored_solution: entry.spelling.as_ref().is_some_and(|spelling| spelling.has_solution),
             symbols: entry.symbols.clone(),
             variant: VariantJson::of(puzzle),
             notes: entry.worded_notes(),

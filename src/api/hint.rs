@@ -112,6 +112,9 @@ struct HintStep {
     text: String,
     /// The placement's own sentence.
     reason: String,
+    /// The technique of `reason` alone.
+    #[schema(schema_with = name_of::<Technique>)]
+    last_technique: &'static str,
     /// The cells that `reason` is about.
     cells: Vec<CellJson>,
     /// The deductions that the placement needs, in order.
@@ -128,6 +131,7 @@ impl HintStep {
             digit,
             text: sentences.join("; then "),
             reason: hint.placement.to_string(),
+            last_technique: hint.placement.technique().name(),
             cells: CellJson::each(&hint.placement.cells()),
             because: hint.because.iter().map(StepJson::of).collect(),
         })

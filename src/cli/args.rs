@@ -5,14 +5,20 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::inputs;
+use super::numbered::NumberedPath;
+use super::output::Output;
 use crate::engine::{Engine, EngineBuilder};
 use crate::error::{Error, Result};
+use crate::formats::Reader;
+use crate::formats::write::pictures::SHOWN_COLUMNS;
 use crate::formats::write::{GROUP_BYTES, WriteOptions};
 use crate::formats::{Compression, Format, Keep, ReadOptions, ReadSettings, holds_variant};
 use crate::jobs::facts::Fact;
 use crate::model::{Rule, Rules};
 use crate::parallel::Strategy;
+use crate::picture::{BookStyle, Paper, PerPage, require_printable};
 use crate::simd::{Level, Simd};
+use crate::words::printable;
 use crate::words::{Named, one_of, quoted};
 
 // For the commands that read claimed solutions.
@@ -111,7 +117,7 @@ pub(super) fn seconds(text: &str) -> Result<Duration> {
 #[command(next_help_heading = "Writing")]
 pub(super) struct WriteArgs {
     /// The format of the output [default: line, or what the extension of -o says]
-    #[arg(long, value_name = "FORMAT", value_parser = one_of(Format::WRITTEN))]
+    #[arg(long, value_name = "FORMAT", value_parser = one_of(Format::WRITTEN_OR_DRAWN))]
     pub to: Option<Format>,
     /// Write to this file, which appears whole or not at all
     #[arg(short, long, value_name = "FILE")]
@@ -119,6 +125,15 @@ pub(super) struct WriteArgs {
     /// In CSV and TSV, do not put an apostrophe before text that a spreadsheet would run as a formula
     #[arg(long)]
     pub keep_formulas: bool,
+    /// In a PDF, the puzzles on a page [default: 4]
+    #[arg(long, value_name = "N", value_parser = one_of(PerPage::ALL))]
+    per_page: Option<PerPage>,
+    /// The paper of a PDF [default: a4]
+    #[arg(long, value_name = "SIZE", value_parser = one_of(Paper::ALL))]
+    paper: Option<Paper>,
+    /// A heading for a PDF or an SVG
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
 }
 
 pub(super) const KEEP_COLUMNS_HELP: &str =
@@ -127,7 +142,42 @@ pub(super) const KEEP_COLUMNS_HELP: &str =
 impl WriteArgs {
     pub fn options(&self, keep_columns: bool, engine: &Engine) -> Result<WriteOptions> {
         let options = write_options(self.to, self.output.as_deref(), engine)?;
-        Ok(WriteOptions { keep_columns, keep_formulas: self.keep_formulas, ..options })
+        let book = self.book_style(options.format)?;
+        Ok(WriteOptions { keep_columns, keep_formulas: self.keep_formulas, book, ..options })
+    }
+
+    fn book_style(&self, format: Format) -> Result<BookStyle> {
+        const LONGEST_TITLE: usize = 200;
+        let title = printable(self.title.as_deref().unwrap_or_default());
+        if (self.per_page.is_some() || self.paper.is_some()) && format != Format::Pdf {
+            return Err(Error::invalid("--per-page and --paper are for a PDF, as in -o book.pdf"));
+        } else if self.title.is_some() && !format.is_picture() {
+            return Err(Error::invalid("--title is for a PDF or an SVG, as in -o book.pdf"));
+        } else if title.chars().count() > LONGEST_TITLE {
+            return Err(Error::limit(format_args!("--title takes up to {LONGEST_TITLE} characters")));
+        } else if format == Format::Pdf {
+            require_printable(&title).map_err(|error| error.about("--title"))?;
+        }
+        // The options of a writer are copied freely, and the title is needed until the command ends.
+        Ok(BookStyle {
+            paper: self.paper.unwrap_or_default(),
+            per_page: self.per_page.unwrap_or_default(),
+            title: title.leak(),
+        })
+    }
+
+    /// Opens the output for records, which for pictures may be a file for each.
+    pub fn open(&self, format: Format, inputs: &[&Reader]) -> Result<Output> {
+        match self.output.as_deref() {
+            Some(pattern) if format.is_picture() && NumberedPath::of(pattern, 1).is_some() => {
+                // With such a name, none of the files can be an input.
+                if Format::for_path(pattern).ok() != Some(format) {
+                    return Err(Error::invalid(format_args!("with {{n}}, the name must end in .{format}")));
+                }
+                Ok(Output::numbered(pattern))
+            }
+            path => Output::open(path, inputs),
+        }
     }
 }
 
@@ -151,6 +201,7 @@ pub(super) fn write_options(
         threads: engine.threads.count(),
         group_bytes: GROUP_BYTES,
         blocks: Default::default(),
+        book: Default::default(),
     })
 }
 
@@ -178,8 +229,12 @@ impl AddArgs {
     pub fn format(&self, usual: Format, write: &WriteArgs) -> Result<Format> {
         let is_chosen =
             write.to.is_some() || write.output.as_ref().is_some_and(|path| path.extension().is_some());
-        match self.add.is_empty() || usual.has_columns() {
+        let is_shown = |fact: &Fact| usual.is_picture() && SHOWN_COLUMNS.contains(&fact.name());
+        match self.add.iter().all(is_shown) || usual.has_columns() {
             true => Ok(usual),
+            false if usual.is_picture() => {
+                Err(Error::invalid("of the fields of --add, a picture shows only difficulty and rating"))
+            }
             false if is_chosen => Err(Error::invalid(format_args!(
                 "{usual} has no columns for --add; write a table, such as .csv, .jsonl or .parquet"
             ))),

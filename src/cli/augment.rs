@@ -1,7 +1,6 @@
 use super::args::{SolutionArgs, ThreadArgs, WriteArgs};
 use super::console::Console;
 use super::inputs::InputArgs;
-use super::output::Output;
 use super::{Passed, rewriting};
 use crate::cancel::Cancel;
 use crate::error::Result;
@@ -34,8 +33,8 @@ pub(super) fn run(args: AugmentArgs) -> Result<Passed> {
     let engine = args.threads.builder().build()?;
     let options = args.input.options(engine.level, Keep::Everything);
     let mut reader = args.input.reader(args.claims.solutions.as_ref(), options)?;
-    let mut out = Output::open(args.write.output.as_deref(), &[&reader])?;
     let writing = rewriting::options(&args.write, &mut reader, &engine)?;
+    let mut out = args.write.open(writing.format, &[&reader])?;
     let console = Console::new(reader.total_bytes(), "record").without_bar_if(out.is_terminal);
     let job = AugmentJob { copies: args.copies, seed: args.seed.unwrap_or_else(random_seed) };
     let summary = job.run(reader, engine.call(&cancel), &console, out.writer(writing)?)?;

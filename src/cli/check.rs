@@ -1,19 +1,20 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::args::{EngineArgs, ReportArgs, RuleArgs, SolutionArgs};
+use super::args::{EngineArgs, ReportArgs, RuleArgs, SolutionArgs, write_options};
 use super::console::{Console, is_quiet};
 use super::inputs::InputArgs;
 use super::judging::{JudgingArgs, RecordForm, json_line};
+use super::numbered::NumberedPath;
 use super::output::Output;
 use super::render::Painter;
 use super::{Passed, timeline};
 use crate::cancel::Cancel;
 use crate::check::Expect;
 use crate::engine::Call;
-use crate::error::Result;
-use crate::formats::ReadOptions;
+use crate::error::{Error, Result};
 use crate::formats::write::write_line;
+use crate::formats::{Format, ReadOptions};
 use crate::jobs::check::CheckJob;
 use crate::jobs::json::{FindingJson, JsonLineStyle, RecordJson, SummaryJson};
 use crate::jobs::{CheckedRecord, Finding, Listeners, RecordInRun};
@@ -56,10 +57,18 @@ pub(super) struct CheckArgs {
     engine: EngineArgs,
 }
 
-pub(super) fn run(args: CheckArgs) -> Result<Passed> {
+pub(super) fn run(mut args: CheckArgs) -> Result<Passed> {
     let cancel = Cancel::default();
     let engine = args.engine.engine(args.strategy)?;
-    let paths = args.judging.report_paths(&engine)?;
+    let mut paths = args.judging.report_paths(&engine)?;
+    // A picture is a further output, and the results go to standard output.
+    let picture = args.results.output.take_if(|path| Format::for_path(path).is_ok_and(Format::is_picture));
+    if let Some(path) = &picture {
+        if NumberedPath::of(path, 1).is_some() {
+            return Err(Error::invalid("check draws all its grids in one file; take {n} out of the name"));
+        }
+        paths.add_pictures(path, write_options(None, Some(path), &engine)?);
+    }
     let options = args.rules.read_options(&args.input.settings, engine.level, paths.rows_needed())?;
     let reader =
         args.input.reader(args.claims.solutions.as_ref(), ReadOptions { gives_verdict: true, ..options })?;
@@ -75,7 +84,7 @@ pub(super) fn run(args: CheckArgs) -> Result<Passed> {
     let mut job = CheckJob::prepare(reader, args.expect)?;
     let strategy = job.strategy(call);
     let is_drawn = job.single && !is_json && !is_quiet();
-    job.all = all || is_drawn;
+    job.all = all || is_drawn || job.single && picture.is_some();
     job.options = args.judging.options();
     job.options.suggest |= is_drawn;
     let timings = if trace.is_some() { job.trace(call)? } else { Vec::new() };
@@ -110,7 +119,7 @@ pub(super) fn run(args: CheckArgs) -> Result<Passed> {
     let write_ahead = |record: RecordInRun<'_>, out: &mut Vec<u8>| {
         style.map_or(Ok(()), |style| style.push_verdict(record, out))
     };
-    let main = results.printer(&console, job.all, "failure", form);
+    let main = results.printer(&console, all || is_drawn, "failure", form);
     let summary = job.run_writing_ahead(
         call,
         &console,

@@ -1,7 +1,6 @@
 use super::args::{KEEP_COLUMNS_HELP, SolutionArgs, ThreadArgs, WriteArgs};
 use super::console::Console;
 use super::inputs::InputArgs;
-use super::output::Output;
 use super::{Passed, rewriting};
 use crate::cancel::Cancel;
 use crate::check::Status;
@@ -28,7 +27,7 @@ pub(super) fn run(args: ConvertArgs) -> Result<Passed> {
     let writing = args.write.options(args.keep_columns, &engine)?;
     let options = args.input.options(engine.level, writing.rows_needed());
     let reader = args.input.reader(args.claims.solutions.as_ref(), options)?;
-    let mut out = Output::open(args.write.output.as_deref(), &[&reader])?;
+    let mut out = args.write.open(writing.format, &[&reader])?;
     let console = Console::new(reader.total_bytes(), "record").without_bar_if(out.is_terminal);
     let summary = convert::run(reader, engine.call(&cancel), out.writer(writing)?, &console)?;
     out.finish()?;

@@ -1,7 +1,8 @@
-//! What `generate` and `grade` share for a course: the look of a test, a file for each grid, and the key.
+//! What `generate` and `grade` share for a course: the look of a test, and the key.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use super::numbered::make_folder_of;
 use super::output::Output;
 use super::staging::Staged;
 use crate::error::{Error, Result};
@@ -58,36 +59,6 @@ pub(super) fn require_room_for(faults: &[Defect], shape: Shape, format: Format) 
         )));
     }
     Ok(())
-}
-
-/// The value of `-o`, with `{n}` in it.
-pub(super) struct NumberedPath {
-    pattern: String,
-    digits: usize,
-}
-
-impl NumberedPath {
-    pub fn of(path: &Path, count: u64) -> Option<Self> {
-        let pattern = path.to_str().filter(|pattern| pattern.contains("{n}"))?;
-        Some(Self { pattern: pattern.to_owned(), digits: count.to_string().len() })
-    }
-
-    /// The numbers have leading zeros, so that the names sort in order.
-    pub fn path(&self, number: u64) -> PathBuf {
-        self.pattern.replace("{n}", &format!("{number:0width$}", width = self.digits)).into()
-    }
-
-    /// A file of the same pattern that a run with another count has left.
-    pub fn earlier_file(&self, count: u64) -> Option<PathBuf> {
-        let other_widths = (1..=9).filter(|&digits| digits != self.digits);
-        let first_files = other_widths.map(|digits| Self { pattern: self.pattern.clone(), digits }.path(1));
-        first_files.chain([self.path(count.saturating_add(1))]).find(|path| path.exists())
-    }
-}
-
-pub(super) fn make_folder_of(path: &Path) -> Result<()> {
-    let Some(folder) = path.parent() else { return Ok(()) };
-    std::fs::create_dir_all(folder).map_err(|error| Error::from(error).in_file(folder.display()))
 }
 
 /// A CSV file with the right verdict on each grid.

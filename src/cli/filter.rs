@@ -1,7 +1,6 @@
 use super::args::{AddArgs, EngineArgs, RuleArgs, SolutionArgs, WriteArgs};
 use super::console::Console;
 use super::inputs::InputArgs;
-use super::output::Output;
 use super::{Passed, rewriting};
 use crate::bounds::Bounds;
 use crate::cancel::Cancel;
@@ -60,9 +59,9 @@ pub(super) fn run(args: FilterArgs) -> Result<Passed> {
     let options = args.rules.read_options(&args.input.settings, engine.level, Keep::Everything)?;
     let options = ReadOptions { replaces_solutions: args.repair, ..options };
     let mut reader = args.input.reader(args.claims.solutions.as_ref(), options)?;
-    let mut out = Output::open(args.write.output.as_deref(), &[&reader])?;
     let mut writing = rewriting::options(&args.write, &mut reader, &engine)?;
     writing.format = args.added.format(writing.format, &args.write)?;
+    let mut out = args.write.open(writing.format, &[&reader])?;
     if args.repair && !writing.format.has_solutions() {
         return Err(Error::invalid(format_args!(
             "{} has no room for solutions; with --repair, write lines or a table, such as --to line or --to csv",

@@ -2,7 +2,8 @@ use std::path::{Path, PathBuf};
 
 use super::args::{AddArgs, ThreadArgs, WriteArgs};
 use super::console::Console;
-use super::course::{AnswerKey, BlockArgs, NumberedPath, make_folder_of, require_room_for};
+use super::course::{AnswerKey, BlockArgs, require_room_for};
+use super::numbered::{NumberedPath, make_folder_of};
 use super::output::Output;
 use super::staging::Staged;
 use super::{Passed, help};
@@ -10,6 +11,7 @@ use crate::bounds::Bounds;
 use crate::cancel::Cancel;
 use crate::engine::{Call, RateOptions};
 use crate::error::Result;
+use crate::formats::write::pictures::{require_drawable, require_room_for_pictures};
 use crate::formats::write::{AddedColumn, WriteOptions};
 use crate::formats::{Format, ReadSettings, Records, Size, Value};
 use crate::generate::{Defect, FaultMaker, Generator, Symmetry};
@@ -110,6 +112,14 @@ pub(super) fn run(mut args: GenerateArgs) -> Result<Passed> {
     }
     writing.blocks = args.blocks.style(writing.format, shape, &args.fault)?;
     require_room_for(&args.fault, shape, writing.format)?;
+    let numbered = args.write.output.as_deref().and_then(|path| NumberedPath::of(path, count));
+    if writing.format.is_picture() {
+        require_drawable(shape)?;
+        require_room_for_pictures(if numbered.is_some() { 1 } else { count })?;
+        args.added
+            .add
+            .extend(difficulty.map(|_| Fact::Difficulty).into_iter().chain(rating.map(|_| Fact::Rating)));
+    }
     // No file or folder is made for a request that is refused.
     let call = engine.call(&cancel);
     generator.require_possible(count, engine.level, call.budget())?;
@@ -122,8 +132,7 @@ pub(super) fn run(mut args: GenerateArgs) -> Result<Passed> {
     }
     let output = args.write.output.as_deref();
     let mut key = args.key.as_deref().map(AnswerKey::open).transpose()?;
-    let job = Generation { args: &args, generator: &generator, call };
-    let numbered = output.and_then(|path| NumberedPath::of(path, count));
+    let job = Generation { args: &args, generator: &generator, call, is_drawn: writing.format.is_picture() };
     let mut staged = Staged::default();
     match &numbered {
         Some(numbered) => job.write_one_file_each(numbered, writing, key.as_mut(), &mut staged)?,
@@ -144,6 +153,7 @@ struct Generation<'a> {
     args: &'a GenerateArgs,
     generator: &'a Generator,
     call: Call<'a>,
+    is_drawn: bool,
 }
 
 /// Records that wait to be written.
@@ -227,7 +237,9 @@ impl Generation<'_> {
         mut deliver: impl FnMut(Pending) -> Result<()> + Send,
     ) -> Result<()> {
         let (args, shape) = (self.args, self.generator.rules.shape());
-        let empty = || Pending { records: Records::new(shape), faults: Vec::new() };
+        // Only a picture can show the rules.
+        let rules = if self.is_drawn { self.generator.rules.clone() } else { Rules::classic(shape) };
+        let empty = || Pending { records: Records::with_rules(&rules), faults: Vec::new() };
         let mut pending = empty();
         let mut faults = args.fault.iter().cycle();
         let mut maker = FaultMaker::new(self.generator);

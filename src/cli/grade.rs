@@ -8,7 +8,8 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
 use super::args::{seconds, write_options};
 use super::console::{Console, is_quiet};
-use super::course::{BlockArgs, make_folder_of, require_room_for};
+use super::course::{BlockArgs, require_room_for};
+use super::numbered::make_folder_of;
 use super::output::Output;
 use super::staging::Staged;
 use super::{Passed, render};
@@ -19,7 +20,7 @@ use crate::formats::write::csv::write_guarded_row;
 use crate::formats::write::{Encoder, Outgoing, WriteOptions, write_line, writer};
 use crate::formats::{Format, ReadSettings, Records, Size, extension};
 use crate::generate::{Defect, Generator};
-use crate::grade::{GradedProgram, Grading, GridTest, Program, VerdictRule};
+use crate::grade::{GradedProgram, Grading, GridTest, Program, TestResult, VerdictRule};
 use crate::jobs::{Observer, RecordWriter, Unobserved};
 use crate::model::{Rules, Shape};
 use crate::parallel::Threads;
@@ -100,7 +101,7 @@ pub(super) fn run(args: GradeArgs) -> Result<Passed> {
     let rule = if args.by_exit {
         VerdictRule::ExitStatus
     } else {
-        VerdictRule::words(args.valid.clone(), args.invalid.clone())
+        VerdictRule::Words { valid: args.valid.clone(), invalid: args.invalid.clone() }
     };
     let grading = Grading {
         rule,
@@ -116,10 +117,20 @@ pub(super) fn run(args: GradeArgs) -> Result<Passed> {
                 .in_file(path.display()));
         }
     }
-    Output::require_distinct(&None, args.output.iter().chain(&args.report).chain(&args.key))?;
+    let outputs = || args.output.iter().chain(&args.report);
+    if let Some(key) = args
+        .key
+        .as_ref()
+        .filter(|key| outputs().any(|path| same_file::is_same_file(key, path).unwrap_or(false)))
+    {
+        return Err(
+            Error::invalid("the output would replace the key; write to another file").in_file(key.display())
+        );
+    }
+    Output::require_distinct(&None, outputs())?;
     let seed = args.tests.seed.unwrap_or_else(random_seed);
     let tests = args.key.as_deref().map_or_else(|| args.tests.make(seed), GridTest::all_of_key)?;
-    args.output.iter().chain(&args.report).try_for_each(|path| make_folder_of(path))?;
+    outputs().try_for_each(|path| make_folder_of(path))?;
     let (mut out, table, page) =
         (Output::open(None, &[])?, Output::open_if(&args.output, &[])?, Output::open_if(&args.report, &[])?);
 
@@ -149,6 +160,10 @@ pub(super) fn run(args: GradeArgs) -> Result<Passed> {
         write_words(&mut out, &graded, grading.repeats)?;
     }
     out.finish()?;
+    if !args.by_exit && graded.iter().any(|program| program.count(TestResult::Unclear) > 0) {
+        console
+            .say("note: if a program has other words for its verdicts, give them with --valid and --invalid");
+    }
     if args.key.is_none() && args.tests.seed.is_none() {
         console.say(&format!("note: --seed {seed} makes these tests again"));
     }
@@ -199,6 +214,14 @@ fn write_words(out: &mut Output, graded: &[GradedProgram<'_>], repeats: usize) -
     Ok(())
 }
 
+/// Whether hang-ups are ignored, which a handler would undo. Only Linux tells that without unsafe code.
+fn is_under_nohup() -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let ignored =
+        status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+    ignored.is_some_and(|signals| signals >> (SIGHUP - 1) & 1 == 1)
+}
+
 /// The programs have process groups of their own, which Ctrl-C does not reach. So a signal that would end this process
 /// first cancels the grading, which ends them.
 struct Interruption {
@@ -209,7 +232,9 @@ struct Interruption {
 
 impl Interruption {
     fn watch() -> Result<Self> {
-        let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGHUP, SIGQUIT])?;
+        let mut signals = signal_hook::iterator::Signals::new(
+            [SIGINT, SIGTERM, SIGQUIT].into_iter().chain((!is_under_nohup()).then_some(SIGHUP)),
+        )?;
         let (cancel, handle) = (Arc::new(Cancel::default()), signals.handle());
         let own_cancel = Arc::clone(&cancel);
         let watcher =

@@ -6,7 +6,7 @@ use crate::compare::Entrant;
 
 /// Each has what it does, and its arguments.
 #[rustfmt::skip]
-const EXAMPLES: [(&str, &str); 42] = [
+const EXAMPLES: [(&str, &str); 44] = [
     ("Show the clashes of one grid", "check '11.. .... .... ....'"),
     ("See when each of the 27 workers ran", "check grid.txt --timeline"),
     ("List the puzzles that do not have exactly one solution", "check bank.csv --expect unique"),
@@ -46,6 +46,8 @@ const EXAMPLES: [(&str, &str); 42] = [
     ("Write a row for each answer", "score test.csv answers.txt -o grades.csv"),
     ("Grade students' checkers", "grade ./alice ./bob 'python3 carol.py {}' -o grades.csv --report grades.html"),
     ("Grade one on the tests that you handed out", "grade ./alice --key key.csv --repeat 10"),
+    ("Make a book to print", "generate -n 40 --difficulty hard --symmetry rotational --with-solution --title 'Hard Sudoku' -o book.pdf"),
+    ("Draw each puzzle in a file of its own", "convert puzzles.txt -o 'pictures/{n}.svg'"),
     ("Open the page at http://127.0.0.1:8199", "serve"),
     ("Listen on every address, and take files up to 64 MiB", "serve --listen 0.0.0.0:8199 --max-body 64"),
     ("For Bash, to be saved among its completions", "completions bash"),
@@ -78,6 +80,7 @@ Formats:
   json, jsonl          one document, or a record on each line
   parquet, arrow       tables with types
   npy, npz             NumPy arrays
+  svg, pdf             pictures, and pages to print; only written
 ";
 
 const DIFFICULTIES: &str = "\

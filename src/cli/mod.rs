@@ -15,6 +15,7 @@ mod grade;
 mod help;
 mod inputs;
 mod judging;
+mod numbered;
 mod output;
 mod rate;
 mod render;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
+use super::numbered::NumberedPictures;
 use super::staging::{DraftFile, Staged};
 use crate::error::{Error, Result};
 use crate::formats::Reader;
@@ -16,6 +17,12 @@ use crate::words::printable;
 enum Target {
     Direct(Box<dyn Write + Send>),
     Draft(DraftFile),
+}
+
+impl Target {
+    fn nowhere() -> Self {
+        Self::Direct(Box::new(io::sink()))
+    }
 }
 
 impl Write for Target {
@@ -41,6 +48,8 @@ pub(super) struct Output {
     pub is_terminal: bool,
     pub has_colour: bool,
     escapes_controls: bool,
+    /// For a file for each picture: the pattern of their names, and those that are written.
+    numbered: Option<(PathBuf, Staged)>,
 }
 
 impl Output {
@@ -56,22 +65,27 @@ impl Output {
                 if has_colour { Box::new(anstream::stdout()) } else { Box::new(io::stdout()) };
             let out = BufWriter::with_capacity(if is_terminal { 0 } else { 1 << 16 }, Target::Direct(stdout));
             return Ok(Self {
-                name: "standard output".to_owned(),
-                out,
                 is_terminal,
                 has_colour,
-                escapes_controls: false,
+                out,
+                ..Self::new("standard output", Target::nowhere())
             });
         };
         let target = target_at(path, inputs).map_err(|error| error.in_file(path.display()))?;
-        let out = BufWriter::with_capacity(1 << 16, target);
-        Ok(Self {
-            name: path.display().to_string(),
-            out,
-            is_terminal: false,
-            has_colour: false,
-            escapes_controls: false,
-        })
+        Ok(Self::new(path.display(), target))
+    }
+
+    /// A file for each picture. It takes nothing but what its [`writer`](Self::writer) gets.
+    pub fn numbered(pattern: &Path) -> Self {
+        Self {
+            numbered: Some((pattern.to_owned(), Staged::default())),
+            ..Self::new(pattern.display(), Target::nowhere())
+        }
+    }
+
+    fn new(name: impl ToString, target: Target) -> Self {
+        let (name, out) = (name.to_string(), BufWriter::with_capacity(1 << 16, target));
+        Self { name, out, is_terminal: false, has_colour: false, escapes_controls: false, numbered: None }
     }
 
     /// For results that come slowly: a run that is interrupted has then printed those that it had. Nothing may
@@ -120,12 +134,21 @@ impl Output {
             )));
         }
         self.escapes_controls = self.is_terminal;
-        Ok(RecordWriter::new(writer(options, self)?, Encoder(options)))
+        let writer = match self {
+            Self { numbered: Some((pattern, staged)), .. } => {
+                Box::new(NumberedPictures { pattern, options, exhibits: Vec::new(), staged })
+            }
+            _ => writer(options, self)?,
+        };
+        Ok(RecordWriter::new(writer, Encoder(options)))
     }
 
     /// Ends one of several outputs. It appears when `staged` is published.
     pub fn stage(mut self, staged: &mut Staged) -> Result<()> {
         self.flush()?;
+        if let Some((_, files)) = self.numbered {
+            staged.add_all(files);
+        }
         let Target::Draft(draft) = self.out.into_parts().0 else { return Ok(()) };
         staged.add(draft).map_err(|error| Error::from(error).in_file(&self.name))
     }

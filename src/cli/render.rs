@@ -4,6 +4,7 @@ use std::fmt::Write;
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
+use indexmap::IndexSet;
 
 use crate::check::{Expect, Status, unit_reports};
 use crate::engine::Call;
@@ -15,7 +16,7 @@ use crate::jobs::solve::SolvedRecord;
 use crate::jobs::{CheckedRecord, RatingCounts, RecordInRun, Summary};
 use crate::logic::{Difficulty, Step};
 use crate::message::Wording;
-use crate::model::{Grid, House, Mask, digits_of};
+use crate::model::{Grid, House, Mask, Rules, digits_of};
 use crate::parallel::Strategy;
 use crate::report::TextTable;
 use crate::words::{Named, Symbols, counted, grouped, list, printable, shortened};
@@ -114,7 +115,7 @@ impl Painter {
                 0 => format!(" {} ", self.paint(BLANK, &cell)),
                 _ => format!(" {cell} "),
             }
-        })
+        }) + &undrawn_rules(record.puzzle().rules)
     }
 
     pub fn solved_grid(self, record: CheckedRecord<'_>, solution: &[u8]) -> String {
@@ -125,7 +126,7 @@ impl Painter {
                 " {} ",
                 self.paint(style, &respelt(number, solution[position], record.in_run().symbols()))
             )
-        })
+        }) + &undrawn_rules(puzzle.rules)
     }
 
     /// Each cell with its candidates. One that has a single candidate is coloured as in a solution.
@@ -143,7 +144,7 @@ impl Painter {
                 _ => Style::new().bold(),
             };
             format!(" {} ", self.paint(style, &format!("{:^width$}", texts[position])))
-        })
+        }) + &undrawn_rules(puzzle.rules)
     }
 
     pub fn steps(self, steps: &[Step], with_ratings: bool) -> String {
@@ -306,6 +307,17 @@ pub(super) fn table(table: &TextTable) -> String {
 
 pub(super) fn duration(seconds: f64) -> String {
     if seconds < 1.0 { format!("{:.1} ms", seconds * 1e3) } else { format!("{seconds:.2} s") }
+}
+
+/// A line that names the rules which a grid of characters cannot show, if there are any.
+fn undrawn_rules(rules: &Rules) -> String {
+    let definition = rules.definition();
+    let own = definition.own.iter().map(|placed| placed.constraint.name());
+    let names = IndexSet::<&str>::from_iter(definition.named.iter().map(|rule| rule.name()).chain(own));
+    if names.is_empty() {
+        return String::new();
+    }
+    format!("rules that are not drawn: {}; -o FILE.svg shows them\n", list(names, "and"))
 }
 
 /// The user's symbol in place of a cell's number, and as wide as that.

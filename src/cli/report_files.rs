@@ -52,6 +52,10 @@ impl ReportPaths {
         self.0.push((path.to_owned(), ReportKind::Rows(RowChoice::Clean, options)));
     }
 
+    pub fn add_pictures(&mut self, path: &Path, options: WriteOptions) {
+        self.0.push((path.to_owned(), ReportKind::Pictures(options)));
+    }
+
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         self.0.iter().map(|(path, _)| path.as_path())
     }

@@ -55,6 +55,7 @@ pub(super) fn report(
     let keeps_lines =
         |read_as: Format| writing.keep_columns && read_as == Format::Line && format == Format::Line;
     if !format.has_columns()
+        && !format.is_picture()
         && reads.0.iter().any(|it| it.outline.has_other_columns && !keeps_lines(it.outline.format))
     {
         text += ", without the other columns";

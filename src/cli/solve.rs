@@ -79,7 +79,7 @@ impl SolveArgs {
                 return Err(Error::invalid(format_args!("{flag} writes text, or JSON Lines with --json")));
             }
         }
-        if self.count.is_some() && matches!(format, Format::Npy | Format::Npz) {
+        if self.count.is_some() && (matches!(format, Format::Npy | Format::Npz) || format.is_picture()) {
             return Err(Error::invalid(format_args!(
                 "{format} holds grids, so it cannot take the numbers of --count"
             )));
@@ -99,7 +99,7 @@ pub(super) fn run(mut args: SolveArgs) -> Result<Passed> {
     args.require_fitting(writing.format)?;
     let options = args.rules.read_options(&args.input.settings, engine.level, writing.rows_needed())?;
     let reader = args.input.reader(None, ReadOptions { ignore_solutions: true, ..options })?;
-    let mut out = Output::open(args.write.output.as_deref(), &[&reader])?;
+    let mut out = args.write.open(writing.format, &[&reader])?;
     if args.count == Some(u64::MAX) {
         out = out.line_by_line();
     }

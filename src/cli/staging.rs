@@ -46,6 +46,10 @@ impl Staged {
         Ok(())
     }
 
+    pub(super) fn add_all(&mut self, others: Self) {
+        self.0.extend(others.0);
+    }
+
     /// Gives each file its name. If one cannot get it, the old files are put back.
     pub fn publish(self) -> Result<()> {
         let mut targets = BTreeSet::new();

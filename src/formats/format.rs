@@ -1,16 +1,17 @@
 //! The names of the formats, and what a file's extension says.
 
 use std::path::Path;
+use std::str::FromStr;
 
-use strum::{Display, EnumString, IntoStaticStr, VariantArray};
+use strum::{Display, IntoStaticStr, VariantArray};
 
 use crate::error::{Error, Result};
 use crate::message::{Setting, message};
 use crate::words::Named;
 
 /// A way to store grids.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumString, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "kebab-case", parse_err_ty = Error, parse_err_fn = Error::unknown_name::<Self>)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub(crate) enum Format {
     Line,
     Blocks,
@@ -25,6 +26,28 @@ pub(crate) enum Format {
     Arrow,
     Lists,
     Xlsx,
+    Svg,
+    Pdf,
+}
+
+/// The formats that are read. Pictures are only written, so no setting for reading lists or takes their names.
+impl VariantArray for Format {
+    const VARIANTS: &[Self] = {
+        use Format::*;
+        &[Line, Blocks, Grid, Csv, Tsv, Jsonl, Json, Npy, Npz, Parquet, Arrow, Lists, Xlsx]
+    };
+}
+
+impl FromStr for Format {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        Self::ALL
+            .iter()
+            .copied()
+            .find(|format| format.name() == name)
+            .ok_or_else(|| Error::unknown_name::<Self>(name))
+    }
 }
 
 /// Extensions that promise a format which has no writer. Any other unknown one gets `line`.
@@ -53,7 +76,6 @@ const NOT_WRITTEN: &[&str] = &[
     "ods",
     "odt",
     "orc",
-    "pdf",
     "pickle",
     "pkl",
     "png",
@@ -65,7 +87,6 @@ const NOT_WRITTEN: &[&str] = &[
     "safetensors",
     "sqlite",
     "sqlite3",
-    "svg",
     "tar",
     "tfrecord",
     "tgz",
@@ -85,20 +106,13 @@ const NOT_WRITTEN: &[&str] = &[
 ];
 
 impl Format {
-    /// The formats that have a writer.
-    pub const WRITTEN: &[Self] = &[
-        Self::Line,
-        Self::Blocks,
-        Self::Grid,
-        Self::Csv,
-        Self::Tsv,
-        Self::Jsonl,
-        Self::Json,
-        Self::Npy,
-        Self::Npz,
-        Self::Parquet,
-        Self::Arrow,
-    ];
+    /// The formats that have a writer, and can be read again.
+    pub const WRITTEN: &[Self] = Self::WRITTEN_OR_DRAWN.split_at(Self::WRITTEN_OR_DRAWN.len() - 2).0;
+
+    pub const WRITTEN_OR_DRAWN: &[Self] = {
+        use Format::*;
+        &[Line, Blocks, Grid, Csv, Tsv, Jsonl, Json, Npy, Npz, Parquet, Arrow, Svg, Pdf]
+    };
 
     pub fn extension(self) -> &'static str {
         match self {
@@ -108,7 +122,11 @@ impl Format {
     }
 
     pub fn is_binary(self) -> bool {
-        matches!(self, Self::Npy | Self::Npz | Self::Parquet | Self::Arrow | Self::Xlsx)
+        matches!(self, Self::Npy | Self::Npz | Self::Parquet | Self::Arrow | Self::Xlsx | Self::Pdf)
+    }
+
+    pub fn is_picture(self) -> bool {
+        matches!(self, Self::Svg | Self::Pdf)
     }
 
     /// Whether other columns can be written beside the grids.
@@ -118,7 +136,7 @@ impl Format {
 
     /// Whether a solution can be written beside its puzzle.
     pub fn has_solutions(self) -> bool {
-        self.has_columns() || matches!(self, Self::Line | Self::Npz)
+        self.has_columns() || matches!(self, Self::Line | Self::Npz | Self::Pdf)
     }
 
     /// The format to write a file in. An extension that promises one which has no writer is an error.
@@ -148,6 +166,8 @@ impl Format {
             "npz" => Ok(Self::Npz),
             "parquet" | "pq" => Ok(Self::Parquet),
             "arrow" | "feather" => Ok(Self::Arrow),
+            "svg" => Ok(Self::Svg),
+            "pdf" => Ok(Self::Pdf),
             _ if NOT_WRITTEN.contains(&extension) => Err(Error::invalid(
                 message!("there is no writer for .{extension} files"; "choose a format with ", Setting::To),
             )),

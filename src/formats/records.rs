@@ -230,12 +230,15 @@ impl Records {
         Some(&self.spellings[at].1)
     }
 
+    pub fn is_doubted(&self, index: usize) -> bool {
+        self.spelling(index).is_some_and(|spelling| spelling.doubt.is_some())
+    }
+
     /// A puzzle on one line, if that takes more than its digits. Rules that a caller added are not in it.
     #[inline]
     pub fn notation(&self, index: usize) -> Option<String> {
         // Its digits alone would pass where the puzzle may have further rules.
-        let is_doubted = || self.spelling(index).is_some_and(|spelling| spelling.doubt.is_some());
-        if self.puzzles().are_bare_grids() && !is_doubted() {
+        if self.puzzles().are_bare_grids() && !self.is_doubted(index) {
             return None;
         }
         match self.spelling(index) {

@@ -6,11 +6,13 @@ use super::feed::{Fed, feed_by_file};
 use super::listener::{Listener, Tally};
 use super::record::RecordInRun;
 use super::{CheckedRecord, Finding, JudgingOptions, NoteLog, Observer, Summary};
+use crate::check::Verdict;
 use crate::check::{Demand, Expect, Status, Verdicts, has_no_repeat};
 use crate::engine::{Call, CheckResults};
 use crate::error::Result;
 use crate::formats::{FileInfo, Piece, Reader, Records};
 use crate::message::{Setting, message};
+use crate::model::Shape;
 use crate::model::{Rules, UnitKind};
 use crate::parallel::Strategy;
 
@@ -134,31 +136,32 @@ pub(super) struct BoxAdvice {
     last_file: Option<Arc<FileInfo>>,
 }
 
+/// If the grid's only repeats are in boxes: another shape of its side in which it has none.
+pub(crate) fn other_boxes_that_fit(rules: &Rules, verdict: &Verdict, grid: &[u8]) -> Option<Shape> {
+    let conflicts = verdict.conflicts();
+    let are_in_boxes =
+        !conflicts.is_empty() && conflicts.iter().all(|conflict| conflict.unit().kind() == UnitKind::Box);
+    if !are_in_boxes || rules.definition().regions.is_some() {
+        return None;
+    }
+    rules.shape().alternatives().find(|&other| has_no_repeat(Rules::shared_classic(other), grid))
+}
+
 impl BoxAdvice {
     const RECORDS_TRIED: usize = 8;
 
     pub fn consider(&mut self, piece: Piece<'_>, verdicts: &Verdicts, observer: &dyn Observer) {
         let shape = piece.records.shape;
         let is_advised = self.last_file.as_ref().is_some_and(|last| Arc::ptr_eq(last, piece.file));
-        if is_advised
-            || piece.records.rules.definition().regions.is_some()
-            || !piece.records.spellings.is_empty()
-            || shape.alternatives().next().is_none()
-        {
+        if is_advised || !piece.records.spellings.is_empty() || shape.alternatives().next().is_none() {
             return;
         }
         let clashing =
             CheckedRecord::each(piece, verdicts, false).filter(|record| record.status() == Status::Conflict);
         for record in clashing.take(Self::RECORDS_TRIED) {
             let verdict = record.verdict();
-            let kinds: Vec<UnitKind> =
-                verdict.conflicts().iter().map(|conflict| conflict.unit().kind()).collect();
-            if kinds.is_empty() || kinds.iter().any(|&kind| kind != UnitKind::Box) {
-                continue;
-            }
-            let grid = record.judged_grid(&verdict);
             if let Some(other) =
-                shape.alternatives().find(|&other| has_no_repeat(Rules::shared_classic(other), grid))
+                other_boxes_that_fit(&piece.records.rules, &verdict, record.judged_grid(&verdict))
             {
                 let (place, ours, theirs) = (piece.place(record.index), shape.box_name(), other.box_name());
                 observer.note(message!("{place}: only the {ours} boxes clash"; "if they are {theirs}, add ", Setting::Box.to(&theirs)));

@@ -24,8 +24,15 @@ impl<'a> RecordWriter<'a> {
 
     /// Writes what `solve` found.
     pub fn write_results(&mut self, encoded: &Encoded, observer: &dyn Observer) -> Result<()> {
-        if let Some(shape) =
-            encoded.shape.filter(|shape| shape.has_boxes() && Shape::new(shape.side()).ok() != Some(*shape))
+        if encoded.may_lack_rules {
+            self.note_once(
+                "a puzzle has drawings or words that are not read, and its picture leaves them out",
+                observer,
+            );
+        }
+        if let Some(shape) = self
+            .shape_to_read_back(encoded)
+            .filter(|shape| shape.has_boxes() && Shape::new(shape.side()).ok() != Some(*shape))
         {
             let note = message!("the output does not record its boxes"; "read it with ", Setting::Box.to(shape.box_name()));
             self.note_once(note, observer);
@@ -39,7 +46,7 @@ impl<'a> RecordWriter<'a> {
         if encoded.solutions > 0 && !format.has_solutions() {
             self.note_once(format!("{format} holds one grid a record, so solutions are dropped"), observer);
         }
-        if let Some(shape) = encoded.shape {
+        if let Some(shape) = self.shape_to_read_back(encoded) {
             let (first_shape, first_is_paired) = *self.first.get_or_insert((shape, encoded.solutions > 0));
             if shape != first_shape {
                 self.note_once(
@@ -54,6 +61,11 @@ impl<'a> RecordWriter<'a> {
             }
         }
         self.write_results(encoded, observer)
+    }
+
+    /// `None` for pictures, which nobody reads back.
+    fn shape_to_read_back(&self, encoded: &Encoded) -> Option<Shape> {
+        encoded.shape.filter(|_| !self.format().is_picture())
     }
 
     /// Encodes on this thread, for a job that only knows in order what to write.

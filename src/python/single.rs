@@ -2,7 +2,6 @@
 
 use serde::Serialize;
 
-use super::cells::{Boxes, to_boxes};
 use crate::check::{Demand, Expect, Status, Verdict};
 use crate::engine::{Call, SolveOptions};
 use crate::error::{Error, ErrorKind, Result};
@@ -13,6 +12,8 @@ use crate::jobs::json::{CandidatesJson, GridJson, VerdictJson};
 use crate::jobs::solve::notes_on_solving;
 use crate::model::Grid;
 use crate::parallel::Strategy;
+use crate::picture::{GridSketch, LARGEST_SIDE_DRAWN};
+use crate::report::pictures::highlights_of;
 use crate::words::Named;
 
 /// What Python's class `Result` is made from.
@@ -22,15 +23,14 @@ pub(super) struct GridResult {
     verdict: VerdictJson,
     /// A sentence for each conflict.
     sentences: Vec<String>,
-    /// The grid that the verdict is about.
-    grid: Option<GridJson>,
-    boxes: Boxes,
     solution: Option<GridJson>,
     count: Option<u64>,
     exact: bool,
     candidates: Option<CandidatesJson>,
     /// The solution as text or, without one, the grid.
     drawing: String,
+    /// The same as SVG. Empty if the grid is too large.
+    picture: String,
     notes: Vec<String>,
     #[serde(skip)]
     pub has_timed_out: bool,
@@ -40,13 +40,17 @@ impl GridResult {
     fn new(entry: &Entry, verdict: &Verdict, status: Status, solution: Option<&[u8]>) -> Self {
         let grid = verdict.judged_grid(entry.puzzle.cells(), entry.solution.as_ref().map(Grid::cells));
         let rules = entry.puzzle.view().rules;
+        let picture = (rules.shape().side() <= LARGEST_SIDE_DRAWN).then(|| {
+            let sketch =
+                GridSketch::new(entry.puzzle.view(), solution.unwrap_or(grid), entry.symbols.as_deref());
+            GridSketch { highlights: highlights_of(verdict), ..sketch }.picture().to_svg("Sudoku")
+        });
         let mut json = VerdictJson::of(verdict);
         json.status = status.name();
         Self {
             verdict: json,
             sentences: verdict.conflicts().iter().map(ToString::to_string).collect(),
-            grid: Some(GridJson::new(grid)),
-            boxes: to_boxes(entry.puzzle.shape()),
+            picture: picture.unwrap_or_default(),
             solution: solution.map(GridJson::new),
             drawing: draw_with_regions(rules, solution.unwrap_or(grid), |_, cell| format!(" {cell} ")),
             notes: entry.worded_notes(),

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::jobs::audit::AuditCounts;
 use crate::jobs::{FileResult, Finding, Flow, GO_ON, Listener, Summary};
 use crate::message::Wording;
-use crate::picture::{Colour, GridSketch, LARGEST_SIDE_DRAWN, Picture};
+use crate::picture::{LARGEST_SIDE_DRAWN, Picture};
 use crate::words::{Named, counted, grouped, shortened};
 
 const MOST_FINDINGS: usize = 500;
@@ -138,29 +138,9 @@ fn add_counts(page: &mut Page, summary: &Summary, audit: Option<&AuditCounts>) -
     Ok(())
 }
 
-/// `None` for a variant, whose grid would mislead without its rules.
 fn picture_of(finding: &Finding<'_>) -> Option<Picture> {
-    let (record, puzzle) = (finding.record, finding.record.puzzle());
-    let shape = puzzle.shape();
-    if record.status() == Status::Malformed || !puzzle.are_bare_grids() || shape.side() > LARGEST_SIDE_DRAWN {
-        return None;
-    }
-    let (verdict, clues, symbols) = (record.verdict(), puzzle.grids.cells, record.in_run().symbols());
-    if record.status() == Status::Incomplete && record.in_run().lacks_solution() {
-        return Some(Picture::of(&GridSketch { shape, cells: clues, clues, symbols, tints: Vec::new() }));
-    }
-    let faults = verdict.marked_cells().into_iter().map(|cell| (cell, Colour::FAULT));
-    let differences = finding.ambiguity().into_iter().flat_map(|(_, differences)| differences);
-    let advice = verdict
-        .fix()
-        .iter()
-        .map(|change| change.cell())
-        .chain([verdict.culprits(), verdict.redundant_clues()].concat());
-    Some(Picture::of(&GridSketch {
-        shape,
-        cells: record.judged_grid(&verdict),
-        clues,
-        symbols,
-        tints: faults.chain(advice.chain(differences).map(|cell| (cell, Colour::ADVICE))).collect(),
-    }))
+    let record = finding.record;
+    let is_drawn =
+        record.status() != Status::Malformed && record.puzzle().shape().side() <= LARGEST_SIDE_DRAWN;
+    is_drawn.then(|| super::pictures::sketch_of(finding).picture())
 }

@@ -6,9 +6,9 @@ use super::TextTable;
 use super::page::Page;
 use crate::generate::broken_units;
 use crate::grade::{GradedProgram, GridTest, TestResult};
-use crate::model::Shape;
-use crate::picture::{Colour, GridSketch, LARGEST_SIDE_DRAWN, Picture};
-use crate::words::{Named, Symbols, counted, printable};
+use crate::model::{Puzzles, Rules, Shape};
+use crate::picture::{GridSketch, Highlight, LARGEST_SIDE_DRAWN, Picture};
+use crate::words::{Named, counted, printable};
 
 /// From the best result to the worst.
 fn results() -> impl Iterator<Item = TestResult> {
@@ -76,18 +76,22 @@ pub(crate) fn summary(all: &[GradedProgram<'_>], repeats: usize) -> String {
 
 /// The broken units are tinted, and the cells at fault in them more strongly.
 fn picture_of(shape: Shape, cells: &[u8]) -> Picture {
-    let mut tints = Vec::new();
+    let mut highlights = Vec::new();
     let units =
         Vec::from_iter(broken_units(shape, cells).into_iter().map(|unit| shape.unit(unit).positions(shape)));
-    tints.extend(units.iter().cloned().flatten().map(|at| (shape.cell(at), Colour::ADVICE)));
+    highlights.extend(units.iter().cloned().flatten().map(|at| (shape.cell(at), Highlight::Context)));
     for unit in &units {
         let is_at_fault = |&at: &usize| {
             !(1..=shape.side()).contains(&cells[at].into())
                 || unit.clone().any(|other| other != at && cells[other] == cells[at])
         };
-        tints.extend(unit.clone().filter(is_at_fault).map(|at| (shape.cell(at), Colour::FAULT)));
+        highlights.extend(unit.clone().filter(is_at_fault).map(|at| (shape.cell(at), Highlight::Fault)));
     }
-    Picture::of(&GridSketch { shape, cells, clues: cells, symbols: Symbols::default(), tints })
+    GridSketch {
+        highlights,
+        ..GridSketch::new(Puzzles::new(Rules::shared_classic(shape), cells), cells, None)
+    }
+    .picture()
 }
 
 pub(crate) fn page(all: &[GradedProgram<'_>], repeats: usize) -> String {

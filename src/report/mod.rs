@@ -11,6 +11,7 @@ mod github;
 pub(crate) mod grade;
 mod junit;
 mod page;
+pub(crate) mod pictures;
 mod rows;
 pub(crate) mod trace;
 
@@ -20,6 +21,7 @@ use std::io::Write;
 
 use crate::error::Result;
 use crate::formats::Keep;
+use crate::formats::write::pictures::PictureWriter;
 use crate::formats::write::{Encoder, WriteOptions, writer};
 use crate::jobs::{Finding, Listener, Observer, RecordWriter};
 use crate::words::shortened;
@@ -28,6 +30,8 @@ use crate::words::shortened;
 #[derive(Clone, Copy)]
 pub(crate) enum ReportKind {
     Rows(RowChoice, WriteOptions),
+    /// Each record that is reported, with its faults marked.
+    Pictures(WriteOptions),
     Html,
     Junit,
     Github,
@@ -45,6 +49,9 @@ impl ReportKind {
                 let writer = RecordWriter::new(writer(options, out)?, Encoder(options));
                 Box::new(rows::RowReport::new(choice, writer, observer)?)
             }
+            Self::Pictures(options) => {
+                Box::new(pictures::PictureReport { writer: Some(PictureWriter::new(out, options)?), wording })
+            }
             Self::Html => Box::new(dataset::HtmlReport::new(out, wording)),
             Self::Junit => Box::new(junit::JunitReport::new(out, wording)?),
             Self::Github => Box::new(github::GithubReport { out, wording }),
@@ -58,7 +65,7 @@ impl ReportKind {
 
     /// Whether it is worth keeping if a file could not be read. The rows would look complete, and are not.
     pub fn tells_of_errors(self) -> bool {
-        !matches!(self, Self::Rows(..))
+        !matches!(self, Self::Rows(..) | Self::Pictures(_))
     }
 }
 

@@ -28,6 +28,7 @@ impl JudgingQuery {
             threads: 1,
             group_bytes: GROUP_BYTES,
             blocks: Default::default(),
+            book: Default::default(),
         };
         self.output.map(|output| match output {
             Download::Failed => ReportKind::Rows(RowChoice::Failed, rows),

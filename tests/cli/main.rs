@@ -14,6 +14,7 @@ mod library;
 mod logs;
 mod other_writers;
 mod outputs;
+mod pictures;
 mod preparing;
 mod rating;
 mod reading;

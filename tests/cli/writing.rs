@@ -128,7 +128,7 @@ fn the_extension_chooses_the_format() {
         assert_eq!(folder.run(&format!("convert in.txt -o {name}")).status, 0, "{name}");
         assert_eq!(folder.run(&format!("convert {name}")).out, pairs, "{name}");
     }
-    folder.run("convert in.txt -o a.pdf").assert_refused("--to");
+    folder.run("convert in.txt -o a.png").assert_refused("--to");
 }
 
 #[test]

@@ -15,6 +15,8 @@ fn written(records: &Records, format: Format) -> Vec<u8> {
         threads: 1,
         group_bytes: 1 << 20,
         blocks: Default::default(),
+        #[cfg(feature = "cli")]
+        book: Default::default(),
     };
     let (mut bytes, mut encoded) = (Vec::new(), Encoded::default());
     Encoder(options).encode(&Outgoing::well_formed(records), &mut encoded).unwrap();

@@ -13,6 +13,8 @@ mod joiner;
 mod json;
 mod npy;
 mod outgoing;
+#[cfg(feature = "cli")]
+pub(crate) mod pictures;
 mod replace;
 mod respell;
 mod rewrite;
@@ -53,6 +55,8 @@ pub(crate) struct WriteOptions {
     /// columns of a table, and their types.
     pub group_bytes: usize,
     pub blocks: BlockStyle,
+    #[cfg(feature = "cli")]
+    pub book: crate::picture::BookStyle,
 }
 
 impl WriteOptions {
@@ -60,7 +64,7 @@ impl WriteOptions {
     pub fn rows_needed(self) -> Keep {
         match (self.keep_columns, self.format) {
             (true, format) if format.has_columns() || format == Format::Line => Keep::Everything,
-            (false, format) if format.has_columns() => Keep::OtherColumns,
+            (_, format) if format.has_columns() || format.is_picture() => Keep::OtherColumns,
             _ => Keep::Grids,
         }
     }
@@ -83,6 +87,10 @@ pub(crate) struct Encoded {
     names: Vec<Arc<str>>,
     #[cfg(feature = "parquet")]
     table: arrow::EncodedTable,
+    #[cfg(feature = "cli")]
+    pub exhibits: Vec<crate::picture::Exhibit>,
+    /// Whether a picture may lack rules that its puzzle has in drawings or in words.
+    pub may_lack_rules: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -109,6 +117,11 @@ impl Encoder {
             Format::Npy | Format::Npz => npy::encode(outgoing, options.format, out),
             #[cfg(feature = "parquet")]
             Format::Parquet | Format::Arrow => out.table = arrow::encode(outgoing, &columns, options)?,
+            #[cfg(feature = "cli")]
+            Format::Svg | Format::Pdf => {
+                out.exhibits = pictures::encode(outgoing, options.format)?;
+                out.may_lack_rules = outgoing.indices.iter().any(|&index| outgoing.records.is_doubted(index));
+            }
             _ => text::encode(outgoing, options, &mut out.bytes),
         }
         Ok(())
@@ -129,6 +142,10 @@ pub(crate) trait Writer: Send {
 }
 
 pub(crate) fn writer(options: WriteOptions, out: &mut (dyn Write + Send)) -> Result<Box<dyn Writer + '_>> {
+    #[cfg(feature = "cli")]
+    if options.format.is_picture() {
+        return Ok(Box::new(pictures::PictureWriter::new(out, options)?));
+    }
     let out = Compressor::new(out, options.compression)?;
     Ok(match options.format {
         Format::Line | Format::Jsonl => Box::new(Joiner::new(out, "", "", "")),

@@ -97,9 +97,9 @@ impl<'a> Outgoing<'a> {
     /// Refuses a format that holds only digits, if it would lose a puzzle's rules or pencil marks.
     pub(super) fn require_no_loss(&self, format: Format) -> Result<()> {
         let writes_puzzles = self.found.is_none() || format == Format::Npz;
-        let holds_text = format == Format::Line || format.has_columns();
+        let holds_rules = format == Format::Line || format.has_columns() || format.is_picture();
         if writes_puzzles
-            && !holds_text
+            && !holds_rules
             && self.indices.iter().any(|&index| self.records.notation(index).is_some())
         {
             let lost = if self.records.rules.is_classic() { "pencil marks" } else { "rules" };
