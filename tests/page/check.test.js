@@ -46,7 +46,7 @@ test("Solve solves the puzzle of a pair, and typing keeps the pair's text", () =
     // With 1 and 2 swapped the claim has no repeat, but it changes clues.
     const claim = SOLUTION.replace(/[12]/g, (digit) => 3 - digit);
     await page.fill("#grid-text", `${PUZZLE},${claim}`);
-    await shows(page, "#check-status", "changes a clue");
+    await shows(page, "#check-status", /changes 5 clues: r2c4 was 1, and is 2; /);
     await page.click("#solve");
     await shows(page, "#check-status", "the only solution");
     assert.equal(await digits(page, "#check-board"), SOLUTION);
@@ -223,7 +223,79 @@ test("a failure gets the cell to change, or the clues to blame", () =>
     await shows(page, "#check-status", "r1c1 should be 5, not 4");
     assert.deepEqual(await page.locator(".cell.lit").allTextContents(), ["4"]);
     await page.fill("#grid-text", "12..\n...3\n...4\n....");
-    await shows(page, "#check-status", "Valid so far");
-    await page.click("#solve");
     await shows(page, "#check-status", "The cause is at r1c1, r1c2, r2c4.");
+  }));
+
+test("a pair whose solution has blanks is incomplete", () =>
+  visit({ tab: "check" }, async (page) => {
+    await page.fill("#grid-text", `${PUZZLE},53..${SOLUTION.slice(4)}`);
+    await shows(page, "#check-status[data-tone=bad]", "Incomplete: the solution has 2 blanks");
+    assert.deepEqual(await places(page, ".missing"), [2, 3]);
+  }));
+
+test("Undo takes Solve back, and Redo and a reload show the solution again", () =>
+  visit({ tab: "check" }, async (page) => {
+    const puzzle = `..${SOLUTION.slice(2)}`;
+    await page.fill("#grid-text", puzzle);
+    await shows(page, "#check-status", "2 blanks");
+    await page.click("#solve");
+    await shows(page, "#check-status", "the only solution");
+    await page.click("#check-undo");
+    await shows(page, "#check-status", "2 blanks");
+    assert.equal(await digits(page, "#check-board"), puzzle);
+    for (const again of [() => page.click("#check-redo"), () => page.reload()]) {
+      await again();
+      await shows(page, "#check-status", "the only solution");
+      assert.equal(await digits(page, "#check-board"), SOLUTION);
+    }
+    assert(await page.isDisabled("#check-redo"));
+  }));
+
+test("tall boxes, letters and a side without boxes get advice", () =>
+  visit({ tab: "check" }, async (page) => {
+    for (const [text, advice] of [
+      ["123456\n345612\n561234\n214365\n436521\n652143", "set “Box shape” 3x2"],
+      ["ABCD\nCDAB\nBADC\nDCBA", "“Symbols” ABCD"],
+      ["12345\n23451\n34512\n45123\n51234", "no boxes fit"],
+      ["ABCDCDABBADCDCBA", "“Symbols” ABCD"],
+      ["1 2 . 4 5\n2 3 4 5 1\n3 4 5 1 2\n4 5 1 2 3\n5 1 2 3 4", "no boxes fit"],
+    ]) {
+      await page.fill("#grid-text", text);
+      await shows(page, "#check-status[data-tone=bad]", advice);
+    }
+    assert(await page.locator("#check").getByLabel("Box shape").isVisible());
+  }));
+
+test("that a puzzle has no solution is the headline, also after typing beside it", () =>
+  visit({ tab: "check" }, async (page) => {
+    await page.fill("#grid-text", "# Monday\n12..\n...3\n...4\n....");
+    await shows(page, "#check-status[data-tone=bad]", /^No solution exists/);
+    const checked = page.waitForResponse((reply) =>
+      reply.request().postData()?.includes("solvable"),
+    );
+    await checkCell(page, 12).press("3");
+    await checked;
+    await shows(page, "#check-status[data-tone=bad]", /^No solution exists/);
+  }));
+
+test("a paste replaces the example", () =>
+  visit({ tab: "check" }, async (page) => {
+    await page.click("#solve");
+    await shows(page, "#check-status", "the only solution");
+    await page.click("#copy");
+    await shows(page, "#copy", "Copied");
+    await page.click("#grid-text");
+    await page.keyboard.press("ControlOrMeta+v");
+    await shows(page, "#check-status", "a complete solution");
+  }));
+
+test("the timeline, the rating and a grid that is not drawn are explained", () =>
+  visit({ tab: "check" }, async (page) => {
+    await shows(page, "#timeline .time-axis", "0 µs");
+    await shows(page, "#timeline-caption", "Each bar runs from");
+    await shows(page, "#rating", "singles alone fill it");
+    await page.fill("#grid-text", JSON.stringify(Array(36).fill(Array(36).fill(0))));
+    await shows(page, "#too-large", "36×36");
+    await page.click("#example");
+    await page.locator("#too-large:empty").waitFor({ state: "attached" });
   }));

@@ -206,7 +206,7 @@ test("a file of variants is audited, and a finding shows its rules", () =>
     await upload(page, "killer.txt", ".Cage~10~R1C1~R1C2\n.~R1C1_3\n.~R1C2_6");
     await shows(page, "#files-status", "1 of 1 record not clean");
     await shows(page, "#failures .legend", "Cage:");
-    assert.equal(await page.locator("#failures svg .cage").count(), 1);
+    assert.equal(await page.locator("#failures .under [stroke-dasharray]").count(), 1);
   }));
 
 test("further rules are among the settings", () =>

@@ -1,7 +1,18 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { useSite } from "./harness.js";
-import { PUZZLE, cell, digits, numbers, places, resumed, shows, storedGame } from "./tools.js";
+import {
+  PUZZLE,
+  SOLUTION,
+  afterTimers,
+  cell,
+  digits,
+  numbers,
+  places,
+  resumed,
+  shows,
+  storedGame,
+} from "./tools.js";
 
 const visit = useSite();
 
@@ -73,7 +84,7 @@ test("each earlier step of a hint lights up its own cells", () => {
     await page.click("#hint");
     const { because } = (await (await answered).json()).step;
     await shows(page, "#play-status", "It follows from");
-    assert.equal(await page.locator("#hint-steps li").count(), because.length);
+    assert.equal(await page.locator("#hint-steps li").count(), because.length + 1);
     await page.locator("#hint-steps button").first().focus();
     const { cells, eliminations } = because[0];
     const own = placesOf([...cells, ...eliminations.map((struck) => struck.cell)]);
@@ -89,11 +100,11 @@ test("a wrong digit is pointed out, which counts as one hint", () =>
       await shows(page, "#play-status", "No repeats");
       await page.keyboard.press("h");
       await shows(page, "#play-status", "One of your digits is wrong: r1c3");
-      assert.deepEqual(await places(page, ".wrong"), [2]);
+      assert.deepEqual(await places(page, ".mistaken"), [2]);
       assert.equal(await page.textContent("#game-hints"), "1 hint");
     }
     await page.keyboard.press("4");
-    assert.deepEqual(await places(page, ".wrong"), []);
+    assert.deepEqual(await places(page, ".mistaken"), []);
   }));
 
 test("a double click or a held key spends one hint", () =>
@@ -149,3 +160,98 @@ test("Redo makes a move again, after a reload too, until there is a new move", (
     await cell(page, 5).press("8");
     assert(await page.isDisabled("#redo"));
   }));
+
+test("a wrong digit stays marked through a reload and Undo, and is charged once", () =>
+  visit(resumed, async (page) => {
+    await cell(page, 2).press("1");
+    await page.keyboard.press("h");
+    await shows(page, "#play-status", "counts as a hint");
+    await page.reload();
+    await cell(page, 2).press("0");
+    await page.click("#undo");
+    assert.deepEqual(await places(page, ".mistaken"), [2]);
+    await page.keyboard.press("h");
+    await shows(page, "#play-status", "costs no hint");
+    assert.equal(await page.textContent("#game-hints"), "1 hint");
+  }));
+
+test("a wrong digit and a repeat have different marks", () =>
+  visit(resumed, async (page) => {
+    await cell(page, 2).press("1");
+    await cell(page, 3).press("5");
+    await shows(page, "#play-status", "5 in row 1");
+    await page.keyboard.press("h");
+    await shows(page, "#play-status", "2 of your digits are wrong");
+    assert.deepEqual(await places(page, ".mistaken"), [2, 3]);
+    assert.deepEqual(await places(page, ".wrong"), [0, 3, 14]);
+  }));
+
+test("a long hint leads with its conclusion, shows every step, and outlasts pencil marks", () => {
+  const game = storedGame({ clues: numbers(STUCK), cells: numbers(STUCK) });
+  return visit({ stored: { "ninefold.game": game } }, async (page) => {
+    await page.click("#hint");
+    await shows(page, "#play-status", /^r\dc\d is \d\./);
+    assert.match(await page.locator("#hint-steps li").last().textContent(), /^\w+ single: /);
+    const steps = await page.textContent("#hint-steps");
+    assert(await page.locator("#hint-card").evaluate((it) => it.scrollHeight <= it.clientHeight));
+    const judged = page.waitForResponse("**/v1/check");
+    await page.click("#pencil");
+    await page.locator("#play-board .cell:empty").first().press("1");
+    await judged;
+    await afterTimers(page, 50);
+    assert.equal(await page.textContent("#hint-steps"), steps);
+  });
+});
+
+test("Play again on a phone starts an easy game with many clues, in view", () => {
+  const stored = { "ninefold.game": storedGame({ cells: numbers(`53.${SOLUTION.slice(3)}`) }) };
+  return visit({ stored, viewport: { width: 360, height: 640 } }, async (page) => {
+    await cell(page, 2).press("4");
+    await page.locator("#play-again").waitFor();
+    await page.evaluate(() => scrollTo(0, 200));
+    await page.click("#play-again");
+    await shows(page, "#play-status", "Fill every row");
+    assert((await page.locator("#play-board").boundingBox()).y >= 0);
+    assert((await places(page, ":not(:empty)")).length >= 38);
+  });
+});
+
+test("candidates are filled in, cleared by a digit, and come back with Undo", () =>
+  visit(resumed, async (page) => {
+    await page.click("#fill-marks");
+    assert.equal(await cell(page, 2).textContent(), "124");
+    assert.equal(await cell(page, 3).textContent(), "26");
+    await cell(page, 2).press("2");
+    assert.equal(await cell(page, 3).textContent(), "6");
+    await page.reload();
+    await page.click("#undo");
+    assert.equal(await cell(page, 3).textContent(), "26");
+    await page.click("#undo");
+    assert.equal(await page.locator("#play-board .marks").count(), 0);
+  }));
+
+test("used-up digits are dimmed, Pause hides the game and stops its clock, and Restart can be undone", () => {
+  const nearly = `53..${SOLUTION.slice(4)}`;
+  return visit(
+    { stored: { "ninefold.game": storedGame({ cells: numbers(nearly) }) } },
+    async (page) => {
+      await shows(page, "#play-status", "as you left it");
+      assert.equal(
+        (await page.locator("#play-pad .used-up").allTextContents()).join(""),
+        "1235789",
+      );
+      await page.click("#pause");
+      const time = await page.textContent("#timer");
+      await page.reload();
+      await page.keyboard.press("4");
+      await afterTimers(page, 1100);
+      assert.equal(await page.textContent("#timer"), time);
+      assert.equal(await digits(page, "#play-board"), ".".repeat(81));
+      await page.click("#pause");
+      await page.click("#restart");
+      assert.equal(await digits(page, "#play-board"), PUZZLE);
+      await page.click("#undo");
+      assert.equal(await digits(page, "#play-board"), nearly);
+    },
+  );
+});

@@ -127,3 +127,16 @@ test("a text that is too long to store does not leave an older one in its place"
     await page.reload();
     await shows(page, "#check-status", "81 blanks");
   }));
+
+test("a score that one window stores is listed in the other", () =>
+  visit(resumed, async (first) => {
+    await shows(first, "#no-scores", "No wins");
+    const second = await first.context().newPage();
+    await second.goto(first.url().replace("play", "files"));
+    const scores = { version: 1, data: [{ difficulty: "easy", seconds: 61, hints: 0 }] };
+    await second.evaluate(
+      (text) => localStorage.setItem("ninefold.scores", text),
+      JSON.stringify(scores),
+    );
+    await shows(first, "#scores", "1:01");
+  }));

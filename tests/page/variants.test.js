@@ -26,12 +26,10 @@ test("a variant is drawn and listed, and a classic grid clears both", () =>
     await page.fill("#grid-text", smallVariant(rules));
     await shows(page, "#legend", "Anti-knight");
     assert.equal(await page.locator("#legend li").count(), 7);
-    const drawn = await page
-      .locator(".under g")
-      .evaluateAll((all) => all.map((g) => g.dataset.rule));
-    assert.deepEqual(drawn.sort(), ["arrow", "diagonal", "killer", "thermometer"]);
+    assert.equal(await page.locator("#legend .sample").count(), 3);
+    assert((await page.locator(".under path").count()) >= 4);
     assert.deepEqual((await page.locator(".over text").allTextContents()).sort(), ["3", "5", "V"]);
-    const clue = await page.locator(".over .outside").boundingBox();
+    const clue = await page.locator(".over text", { hasText: "5" }).boundingBox();
     assert(clue.y + clue.height < (await page.locator("#check-board").boundingBox()).y);
     assert.equal(await overhang(page), 0);
     await page.getByRole("button", { name: "Thermometer:" }).hover();
@@ -72,7 +70,7 @@ test("Solve keeps a variant's rules", () =>
     await page.click("#solve");
     await shows(page, "#check-status", "the only solution");
     assert.equal(await digits(page, "#check-board"), "4321214334121234");
-    assert.equal(await page.locator(".under [data-rule=thermometer]").count(), 1);
+    assert.equal(await page.locator(".under path").count(), 1);
   }));
 
 test("regions replace the boxes", () =>
@@ -113,4 +111,65 @@ test("a pass with rules that went unchecked is not green", () =>
     await page.locator("#check").getByLabel("Ignore what is unread").check();
     await shows(page, "#check-notes", "drawings");
     await shows(page, "#check-status[data-tone=warn]", "not everything was checked");
+  }));
+
+/** A variant of one side in each notation that has that side. */
+function variantsOf(side) {
+  const all = Array.from({ length: side }, (_, index) => index);
+  const isPrime = all.slice(2).every((factor) => side % factor > 0);
+  const grid = all.map((region) => all.map(() => (isPrime ? { region } : {})));
+  const cage = { cells: ["R2C1", "R2C2"], value: "3" };
+  const texts = [
+    `.Shape~${side}x${side}${isPrime ? ".NoBoxes" : ""}.Cage~3~R2C1~R2C2`,
+    JSON.stringify({ size: side, grid, killercage: [cage] }),
+  ];
+  return [...texts, ...(OTHER_NOTATIONS[side] ?? [])];
+}
+const OTHER_NOTATIONS = {
+  4: ["2x2x:b3m"],
+  5: ["5j:b4a2_1_2k4_3_3a1b,c___c_cda_a___a___ac_"],
+  9: ["123456789".repeat(80) + "1.3456789"],
+};
+
+test("a digit can be typed and Solve pressed on a variant of every side and notation", () =>
+  visit({ tab: "check" }, async (page) => {
+    for (let side = 4; side <= 16; side++) {
+      for (const text of variantsOf(side)) {
+        await page.fill("#grid-text", text);
+        await shows(page, "#check-status", "Valid so far");
+        const blanks = Number((await page.textContent("#check-status")).match(/(\d+) blank/)[1]);
+        await checkCell(page, 0).press("Delete");
+        await page.keyboard.press(side === 5 ? "5" : "4");
+        await shows(page, "#check-status", `${blanks - 1} blanks`);
+        await page.click("#solve");
+        await shows(page, "#check-status", /^Solved/);
+        assert.equal((await places(page, ":not(:empty)")).length, side * side, text);
+      }
+    }
+  }));
+
+test("a digit that leaves no room on a thermometer or an arrow breaks it", () =>
+  visit({ tab: "check" }, async (page) => {
+    for (const [rule, key] of [
+      ["Thermo", "7"],
+      ["Arrow", "1"],
+    ]) {
+      await page.fill("#grid-text", `.${rule}~R1C1~R1C2~R1C3~R1C4`);
+      await shows(page, "#check-status", "no rule is broken");
+      await checkCell(page, 0).press(key);
+      await shows(page, "#check-status[data-tone=bad]", "leaves no digit");
+    }
+  }));
+
+test("a stored solution is shown only on request", () =>
+  visit({ tab: "check" }, async (page) => {
+    const solution = [..."1234341221434321"].map(Number);
+    for (const rules of [{}, { killercage: [{ cells: ["R1C1", "R1C2"], value: "3" }] }]) {
+      await page.fill("#grid-text", smallVariant({ ...rules, solution }, { 0: given(1) }));
+      await shows(page, "#check-status", "15 blanks. It comes with its solution");
+      assert.equal(await digits(page, "#check-board"), "1".padEnd(16, "."));
+      await page.click("#solve");
+      await shows(page, "#check-status", "one of several");
+      assert.equal(await digits(page, "#check-board"), solution.join(""));
+    }
   }));

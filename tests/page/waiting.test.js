@@ -76,7 +76,7 @@ test("a slow rating does not hold up the verdict", () =>
     await shows(page, "#check-status", "51 blanks");
     await shows(page, "#rating", "Rating the puzzle");
     release();
-    await shows(page, "#rating", "(easy)");
+    await shows(page, "#rating", "Level easy");
     assert.match(await page.textContent("#rating"), /^Rating \d\.\d/);
   }));
 
@@ -118,4 +118,28 @@ test("a double click on Cancel does not start the run again", () =>
     await page.dblclick("#cancel");
     assert.equal(await page.textContent("#files-status"), "Cancelled.");
     assert(await page.isVisible("#again"));
+  }));
+
+test("after an error of the service, old marks go and the game is still won", () => {
+  const game = storedGame({ cells: numbers(`535${SOLUTION.slice(3)}`) });
+  return visit({ stored: { "ninefold.game": game } }, async (page) => {
+    await shows(page, "#play-status", "5 in row 1");
+    await page.route("**/v1/check", (route) => route.fulfill({ status: 500 }), { times: 2 });
+    await cell(page, 2).press("4");
+    await shows(page, "#play-status", /has failed.*Trying again/);
+    assert.deepEqual(await places(page, ".wrong"), []);
+    await shows(page, "#play-status", "You won");
+  });
+});
+
+test("a hint that hangs is asked for again", () =>
+  visit(resumed, async (page) => {
+    await shows(page, "#play-status", "as you left it");
+    await page.evaluate(() => {
+      const usual = AbortSignal.timeout;
+      AbortSignal.timeout = (milliseconds) => usual.call(AbortSignal, milliseconds / 10);
+    });
+    await page.route("**/v1/hint", () => {}, { times: 1 });
+    await page.click("#hint");
+    await shows(page, "#game-hints", "1 hint");
   }));

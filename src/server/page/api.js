@@ -1,6 +1,7 @@
 // The client of the HTTP service, and the shapes of its replies.
 
 import { Refusal, Unavailable } from "./requests.js";
+import { sentence } from "./words.js";
 
 /** @typedef {number[][]} Rows */
 /** @typedef {[row: number, column: number]} Cell */
@@ -10,20 +11,25 @@ import { Refusal, Unavailable } from "./requests.js";
 /** @typedef {UnitReport & {thread: number, start_ns: number, end_ns: number}} TimedReport */
 /** @typedef {{rule: string, cells: Cell[], message: string}} Violation */
 /** @typedef {{rule: string, cells: Cell[], numbers: number[]}} Constraint */
-/** @typedef {{names: string[], regions?: Cell[][], constraints: Constraint[], clues: Rows, candidates?: number[][]}} Variant */
+/** @typedef {{rule: string, text: string, cells: Cell[], sample?: string}} LegendEntry */
+/** @typedef {{under: string, over: string, margin: number, legend: LegendEntry[]}} Drawing */
+/** @typedef {{names: string[], regions?: Cell[][], constraints: Constraint[], clues: Rows, candidates?: number[][], drawing?: Drawing}} Variant */
 /** @typedef {{cell: Cell, from: number, to: number}} Change */
 /** @typedef {{status: string, part?: string, message?: string, conflicts?: Conflict[], violations?: Violation[], cells?: Cell[], fix?: Change[], culprits?: Cell[], redundant_clues?: Cell[]}} Verdict */
-/** @typedef {Verdict & {units: UnitReport[], grid: Rows, box: string, puzzle?: Rows, symbols?: string, variant?: Variant, notes?: string[]}} Checked */
+/** @typedef {Verdict & {units: UnitReport[], grid: Rows, box: string, other_box?: string, puzzle?: Rows, has_stored_solution?: boolean, symbols?: string, variant?: Variant, notes?: string[]}} Checked */
 /** @typedef {{technique: string, text: string, cells: Cell[], eliminations: {cell: Cell, digit: number}[]}} Deduction */
-/** @typedef {{technique: string, cell: Cell, digit: number, reason: string, cells: Cell[], because: Deduction[]}} Step */
+/** @typedef {{technique: string, cell: Cell, digit: number, reason: string, last_technique: string, cells: Cell[], because: Deduction[]}} Step */
 /** @typedef {{grid: Rows | string, box?: string, symbols?: string, solution?: Rows, ignore_unread?: boolean}} Question */
 /** @typedef {{job: string, uploads: Map<string, import("./upload.js").Upload>, query: Record<string, string>}} Batch */
 
 /** The statuses of an overloaded service, and of a proxy whose service is down. */
 const TRY_AGAIN = [502, 503, 504];
-/** A check takes microseconds, so one that takes this long is lost. */
-const CHECK_TIMEOUT_MS = 15_000;
+/** A check, a hint or a new game takes milliseconds, so one that takes this long is lost. */
+const LOST_MS = 10_000;
 const NO_ANSWER = "The service does not answer. Is “ninefold serve” running?";
+
+/** The service has failed at a request that it understood. */
+class Failure extends Error {}
 
 /**
  * Posts a body and returns the reply, or throws an error that a person can read.
@@ -43,7 +49,7 @@ async function post(path, body, headers, signal) {
   }
   const problem = await reply.json().catch(() => ({}));
   const cause = problem.detail ?? problem.title ?? `The service answered ${reply.status}.`;
-  throw new Refusal(cause, problem.detail_parts);
+  throw reply.status === 500 ? new Failure(cause) : new Refusal(cause, problem.detail_parts);
 }
 
 /**
@@ -62,12 +68,23 @@ async function ask(path, request, signal) {
 }
 
 /**
+ * Such a request is cheap, so it is also worth repeating after a failure.
+ * @type {typeof ask}
+ */
+const askQuickly = (path, request, signal) =>
+  ask(path, request, AbortSignal.any([signal, AbortSignal.timeout(LOST_MS)])).catch((error) => {
+    throw error instanceof Failure
+      ? new Unavailable(`The service has failed: ${sentence(error.message)}`)
+      : error;
+  });
+
+/**
  * @param {Question & {expect?: string, suggest?: boolean, strategy?: "workers" | "sequential"}} request
  * @param {AbortSignal} signal
  * @returns {Promise<Checked>}
  */
 export const check = (request, signal) =>
-  ask("/v1/check", request, AbortSignal.any([signal, AbortSignal.timeout(CHECK_TIMEOUT_MS)]));
+  (request.suggest ? ask : askQuickly)("/v1/check", request, signal);
 
 /**
  * @param {Question} request
@@ -75,7 +92,7 @@ export const check = (request, signal) =>
  * @returns {Promise<{units: TimedReport[]}>}
  */
 export const timeline = (request, signal) =>
-  ask("/v1/check", { ...request, timeline: true }, signal);
+  askQuickly("/v1/check", { ...request, timeline: true }, signal);
 
 /**
  * A check for needless clues, which may take as long as any search.
@@ -101,12 +118,12 @@ export const solve = (request, signal) => ask("/v1/solve", request, signal);
 export const rate = (grid, signal) => ask("/v1/rate", { grid }, signal);
 
 /**
- * @param {string} difficulty
+ * @param {{difficulty: string, clues?: number[]}} wanted
  * @param {AbortSignal} signal
  * @returns {Promise<{puzzle: Rows}>}
  */
-export const generate = (difficulty, signal) =>
-  ask("/v1/generate", { difficulty, symmetry: "rotational" }, signal);
+export const generate = (wanted, signal) =>
+  askQuickly("/v1/generate", { ...wanted, symmetry: "rotational" }, signal);
 
 /**
  * @param {Rows} grid the puzzle
@@ -114,7 +131,7 @@ export const generate = (difficulty, signal) =>
  * @param {AbortSignal} signal
  * @returns {Promise<Verdict & {step?: Step, wrong_cells?: Cell[]}>}
  */
-export const hint = (grid, progress, signal) => ask("/v1/hint", { grid, progress }, signal);
+export const hint = (grid, progress, signal) => askQuickly("/v1/hint", { grid, progress }, signal);
 
 /**
  * @param {Batch} batch

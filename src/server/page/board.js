@@ -1,9 +1,9 @@
 // Draws a grid, either as a picture or as an ARIA grid that takes digits.
 
 import { make } from "./dom.js";
-import { CLASSIC, LARGEST_DRAWN, unitsOf } from "./grid.js";
+import { CLASSIC, LARGEST_DRAWN, arePeers, unitsOf } from "./grid.js";
 import { Typist, destination } from "./keys.js";
-import { fillPad } from "./pad.js";
+import { dimUsedUp, fillPad } from "./pad.js";
 import { spell } from "./symbols.js";
 
 /** @typedef {import("./grid.js").Shape} Shape */
@@ -59,7 +59,7 @@ function paint(element, view, cell) {
   const digit = view.cells[cell];
   const clue = digit > 0 && view.clues?.[cell] === digit;
   const mistaken = view.mistakes?.has(cell) ?? false;
-  const wrong = mistaken || (view.wrong?.has(cell) ?? false);
+  const wrong = view.wrong?.has(cell) ?? false;
   const marks = digit ? [] : DIGITS.filter((d) => (view.marks?.[cell] ?? 0) & (1 << (d - 1)));
   element.textContent = digit ? spell(digit, view.symbols) : "";
   const symbol = (/** @type {number} */ d) => spell(d, view.symbols);
@@ -70,12 +70,14 @@ function paint(element, view, cell) {
   }
   element.classList.toggle("entry", view.clues !== undefined && !clue);
   element.classList.toggle("wrong", wrong);
+  element.classList.toggle("mistaken", mistaken);
   element.classList.toggle("flagged", flagged);
   element.classList.toggle("missing", !digit && Boolean(view.flagBlanks));
   const words = [
     digit ? spell(digit, view.symbols) : "empty",
     clue && "clue",
-    wrong && (mistaken ? "wrong" : (view.fault ?? "repeated")),
+    mistaken && "wrong",
+    wrong && (view.fault ?? "repeated"),
     marks.length && `marks ${marks.map(symbol).join(" ")}`,
     flagged && view.flag,
   ];
@@ -158,8 +160,9 @@ export class Board {
       element.ariaReadOnly = String(
         view.cells[cell] > 0 && view.clues?.[cell] === view.cells[cell],
       );
-      element.ariaInvalid = String(element.classList.contains("wrong"));
+      element.ariaInvalid = String(element.matches(".wrong, .mistaken"));
     });
+    dimUsedUp(this.#pad, view.cells, shape.side);
     this.light();
     this.select(this.#selected);
   }
@@ -175,13 +178,11 @@ export class Board {
    */
   select(selected) {
     this.#selected = selected;
-    const own = unitsOf(this.#shape, selected);
     const digit = this.view.cells[selected];
     this.#elements.forEach((element, cell) => {
-      const { row, column, box } = unitsOf(this.#shape, cell);
       element.tabIndex = cell === selected ? 0 : -1;
       element.ariaSelected = String(cell === selected);
-      element.classList.toggle("peer", row === own.row || column === own.column || box === own.box);
+      element.classList.toggle("peer", arePeers(this.#shape, cell, selected));
       element.classList.toggle("twin", digit > 0 && this.view.cells[cell] === digit);
     });
     if (this.#root.contains(document.activeElement)) {

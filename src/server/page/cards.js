@@ -2,29 +2,16 @@
 
 import { picture } from "./board.js";
 import { make } from "./dom.js";
-import { draw } from "./drawing.js";
+import { draw, legendOf } from "./drawing.js";
 import { LARGEST_DRAWN, blamed, placesOf, shapeOf } from "./grid.js";
-import { svg } from "./shapes.js";
 import { spell } from "./symbols.js";
-import { legendOf, rulesOf } from "./variant.js";
-import { count, reason } from "./words.js";
+import { count, firstOf, nameOf, reason } from "./words.js";
 
 /** @typedef {import("./api.js").Cell} Cell */
 /** @typedef {import("./api.js").Rows} Rows */
 /** @typedef {import("./report.js").Finding} Finding */
 
-const CELLS_NAMED = 4;
 const LONGEST_ID = 100;
-
-/** @param {Cell} cell */
-const nameOf = ([row, column]) => `r${row}c${column}`;
-
-/** @param {string[]} phrases about one cell each */
-function firstOf(phrases) {
-  const rest = phrases.length - CELLS_NAMED;
-  const named = phrases.slice(0, CELLS_NAMED).join("; ");
-  return rest > 0 ? `${named}; and ${rest} more` : named;
-}
 
 /**
  * What an audit found beyond the verdict, each as a word and a sentence.
@@ -100,15 +87,11 @@ function figureOf(finding) {
   const board = picture(shape, view, `The ${part ?? "grid"} of record ${record}`);
   if (!variant) return [board];
 
-  const rules = rulesOf(variant, shape);
   const frame = make("div", "frame");
-  const layer = (/** @type {string} */ name) => svg("svg", { class: name, "aria-hidden": "true" });
-  frame.appendChild(make("div", "sheet")).append(layer("under"), board, layer("over"));
-  draw(frame, rules, shape.side);
+  frame.appendChild(make("div", "sheet")).append(board);
+  draw(frame, shape.side, variant);
   const legend = make("ul", "sentences legend muted");
-  for (const { rule, text } of legendOf(rules)) {
-    legend.appendChild(make("li", "", text)).dataset.rule = rule;
-  }
+  legend.append(...legendOf(variant));
   return [frame, legend];
 }
 

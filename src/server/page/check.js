@@ -3,9 +3,17 @@
 import * as api from "./api.js";
 import { Board } from "./board.js";
 import { Message, copyText, find, onClick } from "./dom.js";
-import { canUndo, loadDraft, saveDraft, undoDraft } from "./draft.js";
-import { blamed } from "./grid.js";
-import { isForField, onKey } from "./keys.js";
+import {
+  canRedo,
+  canUndo,
+  currentDraft,
+  loadDraft,
+  redoDraft,
+  saveDraft,
+  undoDraft,
+} from "./draft.js";
+import { LARGEST_DRAWN, blamed } from "./grid.js";
+import { historyKey, isForField, onKey } from "./keys.js";
 import { dropRating, showRating } from "./rating.js";
 import { Requests, isCalledOff } from "./requests.js";
 import { Settings, TEXT_CONTROLS } from "./settings.js";
@@ -13,7 +21,7 @@ import { Sheet, reading } from "./sheet.js";
 import { Solutions } from "./solutions.js";
 import { toText } from "./symbols.js";
 import { cancelTimeline, showTimeline } from "./timeline.js";
-import { drawRules, drawVerdicts, suggestionOf } from "./verdicts.js";
+import { drawRules, drawVerdicts, faultOf, suggestionOf } from "./verdicts.js";
 import { count, reason, sentence } from "./words.js";
 
 /** @typedef {import("./draft.js").Draft} Draft */
@@ -21,6 +29,12 @@ import { count, reason, sentence } from "./words.js";
 const EXAMPLE =
   "53..7....\n6..195...\n.98....6.\n8...6...3\n4..8.3..1\n7...2...6\n.6....28.\n...419..5\n....8..79";
 const TYPING_PAUSE_MS = 150;
+/** @type {Record<string, string>} By the status of the search for a second solution. */
+const SOLVED = {
+  valid: "Solved. This is the only solution.",
+  ambiguous: "Solved, but this is one of several solutions.",
+  timeout: "This is the stored solution. The search for others ran out of time.",
+};
 
 const panel = find("check", HTMLElement);
 const text = find("grid-text", HTMLTextAreaElement);
@@ -29,9 +43,10 @@ const pad = find("check-pad", HTMLElement);
 const copyButton = find("copy", HTMLButtonElement);
 const settings = new Settings("check-settings", TEXT_CONTROLS);
 const status = new Message("check-status", (error) => settings.explainError(error));
+const tooLarge = new Message("too-large");
 const notes = new Message("check-notes");
 const board = new Board(find("check-board", HTMLElement), pad, write);
-const solutions = new Solutions(drawOverlay);
+const solutions = new Solutions(drawOverlay, (sheet) => showsFault || sayUnsolvable(sheet));
 const asking = new Requests((why) => {
   dropVerdict();
   status.say(why, "wait");
@@ -40,6 +55,8 @@ const asking = new Requests((why) => {
 /** @type {Sheet | undefined} Unset until the service has read the text. */
 let sheet;
 let pause = 0;
+/** A fault on the board stays the headline even if the puzzle has no solution. */
+let showsFault = false;
 /** Calls off the request for a suggestion, once the verdict that it would add to is gone. */
 let suggesting = new AbortController();
 
@@ -56,8 +73,11 @@ export function openCheck() {
     event.preventDefault();
     load(pasted, settings.values);
   });
+  // The example is only there to be replaced.
+  text.addEventListener("paste", () => text.value === EXAMPLE && text.select());
   onKey(panel, press);
-  onClick("check-undo", undo);
+  onClick("check-undo", () => travel(undoDraft));
+  onClick("check-redo", () => travel(redoDraft));
   onClick("solve", solve);
   onClick("copy", copy);
   onClick("example", () => load(EXAMPLE, {}));
@@ -68,14 +88,15 @@ export function openCheck() {
 
 /** @param {KeyboardEvent} event */
 function press(event) {
-  const isUndo = (event.ctrlKey || event.metaKey) && event.key === "z";
-  if (!isUndo) return board.press(event);
+  const direction = historyKey(event);
+  if (!direction) return board.press(event);
   event.preventDefault();
-  undo();
+  travel(direction === "undo" ? undoDraft : redoDraft);
 }
 
-function undo() {
-  const draft = undoDraft();
+/** @param {typeof undoDraft} step `undoDraft` or `redoDraft` */
+function travel(step) {
+  const draft = step();
   if (draft) restore(draft);
 }
 
@@ -96,6 +117,7 @@ function save(draft) {
 
 function showUndo() {
   find("check-undo", HTMLElement).ariaDisabled = String(!canUndo());
+  find("check-redo", HTMLElement).ariaDisabled = String(!canRedo());
 }
 
 /** @param {Sheet | undefined} next */
@@ -142,12 +164,21 @@ async function read(draft) {
     const next = new Sheet(source, chosen, verdict);
     hold(next);
     frame.hidden = pad.hidden = !next.isDrawn;
+    const { side } = next.shape;
+    tooLarge.say(
+      next.isDrawn
+        ? ""
+        : `This grid is ${side}×${side}. It is checked, but only sides up to ${LARGEST_DRAWN} are drawn.`,
+    );
     drawRules(board, next);
     notes.say(next.notes.map(sentence).join(" "), "warn");
-    if (next.clues && draft?.cells?.length === next.cells.length) {
-      next.takeDigits(draft.cells);
-      check(next);
-    } else show(next, verdict);
+    const typed =
+      next.clues && draft?.cells?.length === next.cells.length ? draft.cells : undefined;
+    if (typed) next.takeDigits(typed);
+    drawBoard(next, { cells: next.cells });
+    if (draft?.isSolved) solve();
+    else if (typed || next.storedSolution) check(next);
+    else show(next, verdict);
   } catch (error) {
     if (fail(error)) notes.say("");
   }
@@ -190,22 +221,34 @@ async function check(sheet) {
  * @param {api.Checked} verdict
  */
 function show(sheet, verdict) {
-  const { cells, clues, marks, symbols, isPair } = sheet;
-  drawBoard(sheet, { cells, wrong: blamed(verdict, sheet.shape.side) });
+  const { cells, blanks } = sheet;
+  const flagBlanks = sheet.isPair && verdict.status === "incomplete";
+  drawBoard(sheet, { cells, wrong: blamed(verdict, sheet.shape.side), flagBlanks });
   drawDetails(sheet, cells, verdict);
-  const blanks = cells.filter((digit) => digit === 0).length;
+  const fault = faultOf(sheet, verdict);
+  showsFault = fault !== undefined;
   const kept = sheet.variant ? "no rule is broken" : "no repeats";
-  // A board that is sent as a solution is "incomplete" until its last cell is filled.
-  const isValid = verdict.status === "valid" || (clues && verdict.status === "incomplete");
-  const keepsClues = clues?.every((clue, cell) => !clue || clue === cells[cell]);
-  if (marks && keepsClues && verdict.status === "mismatch") {
-    sayFailure(sheet, "A digit is not among its cell’s candidates.", sheet.question());
-  } else if (!isValid) {
-    const place = isPair && verdict.status === "conflict" ? `The ${verdict.part} is wrong. ` : "";
-    sayFailure(sheet, place + reason(verdict, symbols), sheet.question());
-  } else if (blanks > 0) pass(sheet, `Valid so far: ${kept}, ${count(blanks, "blank")}.`);
-  else if (sheet.showsStoredSolution) pass(sheet, "Valid: the solution stored with the puzzle.");
+  const stored = sheet.storedSolution ? " It comes with its solution, which Solve shows." : "";
+  if (fault && verdict.other_box)
+    status.say(`${fault} ${boxAdvice(verdict.box, verdict.other_box)}`, "bad");
+  else if (fault) sayFailure(sheet, fault, sheet.question());
+  else if (solutions.hasNone) sayUnsolvable(sheet);
+  else if (blanks > 0) pass(sheet, `Valid so far: ${kept}, ${count(blanks, "blank")}.${stored}`);
   else pass(sheet, "Valid: a complete solution.");
+}
+
+/**
+ * @param {string} box
+ * @param {string} other
+ */
+function boxAdvice(box, other) {
+  const text = `Only the ${box} boxes clash. If they are ${other}, set `;
+  return settings.explain(text, [{ text }, { setting: ["box", other] }, { text: "." }]);
+}
+
+/** @param {Sheet} sheet */
+function sayUnsolvable(sheet) {
+  sayFailure(sheet, reason({ status: "unsolvable" }), { ...sheet.puzzle(), expect: "solvable" });
 }
 
 /**
@@ -297,8 +340,8 @@ async function findSolution(sheet, signal) {
   const puzzle = sheet.puzzle();
   let reply = await api.solve({ ...puzzle, unique: true }, signal);
   const hasSeveral = reply.status === "ambiguous";
-  if (hasSeveral && !reply.solution) reply = await api.solve(puzzle, signal);
-  const cells = reply.solution?.flat();
+  if (hasSeveral && !sheet.storedSolution) reply = await api.solve(puzzle, signal);
+  const cells = reply.solution?.flat() ?? sheet.storedSolution;
   const verdict = await api.check(sheet.question(cells), signal);
   return { cells, hasSeveral, verdict, why: reply.status === "conflict" ? verdict : reply };
 }
@@ -317,15 +360,12 @@ async function solve() {
       const words = `Not solved. ${reason(found.why, asked.symbols)}`;
       return sayFailure(asked, words, { ...asked.puzzle(), expect });
     }
+    if (!currentDraft().isSolved) save({ ...currentDraft(), isSolved: true });
     const clues = asked.clues ?? [...asked.cells];
     const replaced = [...cells.keys()].filter((at) => ![0, cells[at]].includes(asked.cells[at]));
     drawBoard(asked, { cells, clues, lit: new Set(replaced) });
     drawDetails(asked, cells, verdict);
-    const words = [
-      hasSeveral
-        ? "Solved, but this is one of several solutions."
-        : "Solved. This is the only solution.",
-    ];
+    const words = [SOLVED[hasSeveral ? "ambiguous" : found.why.status]];
     if (replaced.length > 0) {
       words.push(
         `Solve uses the clues alone, and replaced ${count(replaced.length, "lit digit")}.`,

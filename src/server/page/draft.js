@@ -9,6 +9,7 @@ import { Slot } from "./storage.js";
  * @property {Record<string, string>} settings
  * @property {Record<string, string>} [written] the box and symbols of a text that the page wrote
  * @property {number[]} [cells] the board, where digits are kept beside the text
+ * @property {boolean} [isSolved] whether the board shows what Solve found
  */
 
 /** A longer text would crowd the game out of the browser's storage. */
@@ -18,6 +19,8 @@ const LONGEST_HISTORY = 200;
 const saved = new Slot("check", isDraft, warn);
 /** @type {Draft[]} This window's drafts. The last is the one on show. */
 const history = [];
+/** @type {Draft[]} Those that Undo has taken back. */
+const future = [];
 
 /** @param {Draft} otherwise the draft to begin with if none is stored */
 export function loadDraft(otherwise) {
@@ -30,18 +33,28 @@ export function loadDraft(otherwise) {
 export function saveDraft(draft) {
   history.push(draft);
   if (history.length > LONGEST_HISTORY) history.shift();
+  future.length = 0;
   store(draft);
 }
 
+export const currentDraft = () => history[history.length - 1];
 export const canUndo = () => history.length > 1;
+export const canRedo = () => future.length > 0;
 
 /** Goes back to the draft before the last change, and returns it. */
-export function undoDraft() {
-  if (!canUndo()) return undefined;
-  history.pop();
-  const draft = history[history.length - 1];
-  store(draft);
-  return draft;
+export const undoDraft = () => (canUndo() ? moveLast(history, future) : undefined);
+
+/** Makes the change that was last taken back, and returns the draft. */
+export const redoDraft = () => (canRedo() ? moveLast(future, history) : undefined);
+
+/**
+ * @param {Draft[]} from
+ * @param {Draft[]} to
+ */
+function moveLast(from, to) {
+  to.push(...from.splice(-1));
+  store(currentDraft());
+  return currentDraft();
 }
 
 /** @param {Draft} draft */

@@ -1,6 +1,9 @@
 // A game and the scores as plain data, with the moves that change them.
 
-/** @typedef {[cell: number, digit: number, marks: number]} Undo what a cell held before a move */
+import { CLASSIC, arePeers } from "./grid.js";
+
+/** @typedef {[cell: number, digit: number, marks: number]} Content what a cell holds */
+/** @typedef {[...Content, others?: Content[]]} Undo what the cells of a move held before it */
 /**
  * @typedef {object} Game
  * @property {string} difficulty
@@ -9,9 +12,11 @@
  * @property {number[]} marks bit d - 1 stands for digit d
  * @property {Undo[]} history
  * @property {Undo[]} [future] the moves that were taken back, which Redo makes again
+ * @property {[cell: number, digit: number][]} [mistakes] the wrong digits that hints have pointed out
  * @property {number} seconds
  * @property {number} hints
  * @property {boolean} won
+ * @property {boolean} [isPaused]
  */
 /** @typedef {{difficulty: string, seconds: number, hints: number}} Score */
 
@@ -39,29 +44,117 @@ export function start(difficulty, clues) {
   };
 }
 
+/** @param {number} digit */
+const markOf = (digit) => 1 << (digit - 1);
+
 /**
- * Writes a digit (0 erases) or toggles its pencil mark. Returns whether anything changed.
+ * Puts contents into their cells, and returns what those held.
+ * @param {Game} game
+ * @param {Content[]} contents
+ * @returns {Undo}
+ */
+function exchange(game, contents) {
+  const [first, ...others] = contents.map(([cell, digit, marks]) => {
+    /** @type {Content} */
+    const held = [cell, game.cells[cell], game.marks[cell]];
+    [game.cells[cell], game.marks[cell]] = [digit, marks];
+    return held;
+  });
+  return others.length > 0 ? [...first, others] : first;
+}
+
+/**
+ * Makes one move of any number of cells. Returns the first cell that changed, if any did.
+ * @param {Game} game
+ * @param {Content[]} contents
+ */
+function change(game, contents) {
+  const changes = contents.filter(
+    ([cell, digit, marks]) =>
+      !game.clues[cell] && (digit !== game.cells[cell] || marks !== game.marks[cell]),
+  );
+  if (game.won || changes.length === 0) return undefined;
+  game.history.push(exchange(game, changes));
+  if (game.history.length > MOVES_KEPT) game.history.shift();
+  delete game.future;
+  return changes[0][0];
+}
+
+/**
+ * Writes a digit (0 erases) and clears its marks in the same row, column and box, or else toggles
+ * its pencil mark.
  * @param {Game} game
  * @param {number} cell
  * @param {number} digit
  * @param {boolean} pencil
  */
 export function move(game, cell, digit, pencil) {
-  const marking = pencil && digit > 0;
-  if (game.won || game.clues[cell] || (marking && game.cells[cell])) return false;
-  const written = marking ? 0 : digit;
-  const marks = marking ? game.marks[cell] ^ (1 << (digit - 1)) : 0;
-  if (written === game.cells[cell] && marks === game.marks[cell]) return false;
-  game.history.push([cell, game.cells[cell], game.marks[cell]]);
-  if (game.history.length > MOVES_KEPT) game.history.shift();
-  delete game.future;
-  game.cells[cell] = written;
-  game.marks[cell] = marks;
-  return true;
+  const { clues, cells, marks } = game;
+  if (digit === 0) return change(game, [[cell, 0, 0]]);
+  if (pencil)
+    return cells[cell] ? undefined : change(game, [[cell, 0, marks[cell] ^ markOf(digit)]]);
+  if (clues[cell] || cells[cell] === digit) return undefined;
+  const peers = [...cells.keys()].filter(
+    (other) => other !== cell && arePeers(CLASSIC, cell, other),
+  );
+  /** @type {Content[]} */
+  const cleared = peers.map((other) => [other, cells[other], marks[other] & ~markOf(digit)]);
+  return change(game, [[cell, digit, 0], ...cleared]);
 }
 
 /**
- * Restores the cell that `from` ends with, notes in `to` what it held, and returns the cell.
+ * Marks in each blank the digits that its row, column and box do not have.
+ * @param {Game} game
+ */
+export function fillMarks(game) {
+  /** @param {number} cell */
+  const missing = (cell) =>
+    game.cells.reduce(
+      (marks, digit, other) =>
+        digit && arePeers(CLASSIC, cell, other) ? marks & ~markOf(digit) : marks,
+      ALL_MARKS,
+    );
+  return change(
+    game,
+    game.cells.map((digit, cell) => [cell, digit, digit ? 0 : missing(cell)]),
+  );
+}
+
+/**
+ * Erases all digits and marks. The time and the hints stay, as the player has seen the puzzle.
+ * @param {Game} game
+ */
+export function restart(game) {
+  return change(
+    game,
+    game.cells.map((_, cell) => [cell, 0, 0]),
+  );
+}
+
+/**
+ * The cells that hold a digit which a hint has called wrong.
+ * @param {Game} game
+ */
+export function mistakesOf({ mistakes = [], cells }) {
+  return new Set(mistakes.filter(([cell, digit]) => cells[cell] === digit).map(([cell]) => cell));
+}
+
+/**
+ * Notes that a hint has called the digits of some cells wrong. Returns whether that was news, which
+ * counts as a hint.
+ * @param {Game} game
+ * @param {Set<number>} cells
+ */
+export function addMistakes(game, cells) {
+  const known = mistakesOf(game);
+  const fresh = [...cells].filter((cell) => !known.has(cell));
+  for (const cell of fresh) (game.mistakes ??= []).push([cell, game.cells[cell]]);
+  if (fresh.length > 0) game.hints++;
+  return fresh.length > 0;
+}
+
+/**
+ * Restores the cells that `from` ends with, notes in `to` what they held, and returns the first.
  * @param {Game} game
  * @param {Undo[]} from
  * @param {Undo[]} to
@@ -69,10 +162,8 @@ export function move(game, cell, digit, pencil) {
 function restore(game, from, to) {
   const last = game.won ? undefined : from.pop();
   if (!last) return undefined;
-  const [cell, digit, marks] = last;
-  to.push([cell, game.cells[cell], game.marks[cell]]);
-  game.cells[cell] = digit;
-  game.marks[cell] = marks;
+  const [cell, digit, marks, others = []] = last;
+  to.push(exchange(game, [[cell, digit, marks], ...others]));
   return cell;
 }
 
@@ -135,6 +226,14 @@ function isGrid(value, most) {
   return Array.isArray(value) && value.length === 81 && value.every((item) => isWhole(item, most));
 }
 
+/**
+ * @param {any} value
+ * @param {(item: any) => boolean} isItem
+ */
+function isListOf(value, isItem) {
+  return Array.isArray(value) && value.every(isItem);
+}
+
 /** @param {any} value */
 function isScore(value) {
   return DIFFICULTIES.includes(value?.difficulty) && isWhole(value.seconds) && isWhole(value.hints);
@@ -145,7 +244,7 @@ function isScore(value) {
  * @returns {value is Score[]}
  */
 export function isScores(value) {
-  return Array.isArray(value) && value.every(isScore);
+  return isListOf(value, isScore);
 }
 
 /**
@@ -154,21 +253,21 @@ export function isScores(value) {
  */
 export function isGame(value) {
   if (!isScore(value) || typeof value.won !== "boolean") return false;
-  const { clues, cells, marks, history, future = [] } = /** @type {Game} */ (value);
+  const { clues, cells, marks, history, future = [], mistakes = [] } = /** @type {Game} */ (value);
+  /** @param {any} it */
+  const isEntry = (it) =>
+    Array.isArray(it) && isWhole(it[0], 80) && clues[it[0]] === 0 && isWhole(it[1], 9);
+  /** @param {any} it */
+  const isContent = (it) => isEntry(it) && isWhole(it[2], ALL_MARKS);
+  /** @param {any} it */
+  const isMove = (it) => isContent(it) && isListOf(it[3] ?? [], isContent);
   return (
     isGrid(clues, 9) &&
     isGrid(cells, 9) &&
     isGrid(marks, ALL_MARKS) &&
     clues.every((clue, cell) => clue === 0 || clue === cells[cell]) &&
-    Array.isArray(history) &&
-    Array.isArray(future) &&
-    [...history, ...future].every(
-      (step) =>
-        Array.isArray(step) &&
-        isWhole(step[0], 80) &&
-        clues[step[0]] === 0 &&
-        isWhole(step[1], 9) &&
-        isWhole(step[2], ALL_MARKS),
-    )
+    isListOf(history, isMove) &&
+    isListOf(future, isMove) &&
+    isListOf(mistakes, isEntry)
   );
 }

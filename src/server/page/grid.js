@@ -44,6 +44,17 @@ export function unitsOf({ side, boxRows, boxColumns, regionOf }, cell) {
 }
 
 /**
+ * Whether two cells are in one row, column or box.
+ * @param {Shape} shape
+ * @param {number} cell
+ * @param {number} other
+ */
+export function arePeers(shape, cell, other) {
+  const [a, b] = [unitsOf(shape, cell), unitsOf(shape, other)];
+  return a.row === b.row || a.column === b.column || a.box === b.box;
+}
+
+/**
  * The place in reading order of a cell as the service names it.
  * @param {import("./api.js").Cell} cell
  * @param {number} side

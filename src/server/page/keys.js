@@ -32,6 +32,15 @@ export function onKey(panel, press) {
 }
 
 /**
+ * Whether the keys are a usual way to undo or to redo.
+ * @param {KeyboardEvent} event
+ */
+export function historyKey({ ctrlKey, metaKey, shiftKey, key }) {
+  if (!ctrlKey && !metaKey) return undefined;
+  return { z: shiftKey ? "redo" : "undo", y: "redo" }[key.toLowerCase()];
+}
+
+/**
  * The cell that a key moves the cursor to, if it is such a key.
  * @param {string} key
  * @param {number} at

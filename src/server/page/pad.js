@@ -26,3 +26,15 @@ export function fillPad(pad, side, symbols, write) {
   pad.style.setProperty("--across", String(Math.ceil(buttons.length / rows)));
   pad.replaceChildren(...buttons);
 }
+
+/**
+ * Dims the digits that the grid has as often as it needs them. They can still be written.
+ * @param {HTMLElement} pad
+ * @param {number[]} cells
+ * @param {number} side
+ */
+export function dimUsedUp(pad, cells, side) {
+  for (const [index, button] of [...pad.children].entries()) {
+    button.classList.toggle("used-up", cells.filter((digit) => digit === index + 1).length >= side);
+  }
+}

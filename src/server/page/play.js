@@ -3,10 +3,21 @@
 import * as api from "./api.js";
 import { Board } from "./board.js";
 import { Message, find, onClick, onSingleClick, warn } from "./dom.js";
-import { blanks, isGame, move, redo, start, undo } from "./game.js";
+import {
+  addMistakes,
+  blanks,
+  fillMarks,
+  isGame,
+  mistakesOf,
+  move,
+  redo,
+  restart,
+  start,
+  undo,
+} from "./game.js";
 import { blamed, indexOf, placesOf, toRows } from "./grid.js";
 import { explainMistakes, explainStep } from "./hints.js";
-import { onKey } from "./keys.js";
+import { historyKey, onKey } from "./keys.js";
 import { Requests } from "./requests.js";
 import { addScore, drawScores } from "./scores.js";
 import { Slot } from "./storage.js";
@@ -14,6 +25,11 @@ import { capital, clock, count, reason } from "./words.js";
 
 /** @typedef {import("./game.js").Game} Game */
 /** @typedef {import("./hints.js").Remark} Remark */
+
+/** @type {Record<string, number[] | undefined>} The fewest clues and the most, so that an easier game looks easier. */
+const CLUES = { easy: [38, 42], medium: [30, 34] };
+
+const PAUSED = "Paused. The clock stands still.";
 
 const panel = find("play", HTMLElement);
 const grid = find("play-board", HTMLElement);
@@ -33,10 +49,8 @@ const judging = new Requests((why) => {
 let game;
 /** @type {Set<number>} */
 let repeats = new Set();
-/** @type {Set<number>} The wrong digits that a hint has pointed out. */
-let mistakes = new Set();
-/** @type {Set<number> | undefined} The cells of the hint on show. */
-let lit;
+/** @type {Remark | undefined} The hint on show. */
+let shownHint;
 let pencil = false;
 let flagBlanks = false;
 /** False once another window has saved the game: this one then only follows, until it is used. */
@@ -44,14 +58,19 @@ let inUse = true;
 
 export function openPlay() {
   onSingleClick("new-game", newGame);
+  onSingleClick("play-again", newGame);
   onSingleClick("hint", hint);
-  onClick("undo", () => travel(undo));
-  onClick("redo", () => travel(redo));
+  onClick("undo", () => play(undo));
+  onClick("redo", () => play(redo));
+  onClick("fill-marks", () => play(fillMarks));
+  onClick("restart", () => play(restart));
+  onClick("pause", togglePause);
   onClick("pencil", togglePencil);
   onClick("verify", verify);
   difficulty.addEventListener("change", () => drawScores(difficulty.value));
   onKey(panel, press);
   addEventListener("storage", follow);
+  addEventListener("storage", () => drawScores(difficulty.value));
   for (const type of ["focus", "keydown", "pointerdown", "click"])
     addEventListener(type, takeOver, { capture: true });
   setInterval(tick, 1000);
@@ -73,13 +92,14 @@ function begin(next, greeting) {
   judging.cancel();
   game = next;
   repeats = new Set();
-  mistakes = new Set();
   flagBlanks = false;
   difficulty.value = game.difficulty;
   drawScores(game.difficulty);
-  tell(game.won ? { text: victory(game), tone: "win" } : { text: greeting });
+  tell(
+    game.won ? { text: victory(game), tone: "win" } : { text: game.isPaused ? PAUSED : greeting },
+  );
   board.select(Math.max(game.cells.indexOf(0), 0));
-  if (!game.won) judge(game, { text: greeting });
+  if (!game.won && !game.isPaused) judge(game, { text: greeting });
 }
 
 /** Takes on what another window has saved, so that this one never saves an older game over it. */
@@ -109,10 +129,13 @@ async function newGame() {
   const level = difficulty.value;
   tell({ text: "Making a puzzle…", tone: "wait" });
   try {
-    const { puzzle } = await dealing.run((signal) => api.generate(level, signal));
+    const { puzzle } = await dealing.run((signal) =>
+      api.generate({ difficulty: level, clues: CLUES[level] }, signal),
+    );
     const dealt = start(level, puzzle.flat());
     saved.save(dealt);
     begin(dealt, "Fill every row, column and box with 1 to 9.");
+    if (grid.getBoundingClientRect().top < 0) scrollTo(0, 0);
   } catch (error) {
     status.fail(error);
   }
@@ -123,25 +146,39 @@ async function newGame() {
  * @param {number} digit
  */
 function write(cell, digit) {
-  if (game && move(game, cell, digit, pencil)) moved(game, cell);
+  play((game) => move(game, cell, digit, pencil));
 }
 
-/** @param {typeof undo} step `undo` or `redo` */
-function travel(step) {
-  const cell = game && step(game);
-  if (game && cell !== undefined) moved(game, cell);
+/** @param {(game: Game) => number | undefined} step makes a move, and returns its cell if it did */
+function play(step) {
+  if (!game || game.isPaused) return;
+  const digits = String(game.cells);
+  const cell = step(game);
+  // A hint stays on show while only pencil marks change.
+  if (cell !== undefined) moved(game, cell, digits === String(game.cells) ? shownHint : undefined);
+}
+
+function togglePause() {
+  if (!game || game.won) return;
+  game.isPaused = !game.isPaused || undefined;
+  saved.save(game);
+  hinting.cancel();
+  judging.cancel();
+  if (game.isPaused) return tell({ text: PAUSED });
+  tell({ text: "The game goes on." });
+  judge(game, { text: "The game goes on." });
 }
 
 function togglePencil() {
   pencil = !pencil;
   find("pencil", HTMLElement).ariaPressed = String(pencil);
   // A hint, or the news that the service is late, matters more.
-  if (!game?.won && !lit && !judging.busy)
+  if (!game?.won && !game?.isPaused && !shownHint && !judging.busy)
     tell({ text: `Digits are now ${pencil ? "pencil marks" : "answers"}.` });
 }
 
 async function hint() {
-  if (!game || game.won || hinting.busy) return;
+  if (!game || game.won || game.isPaused || hinting.busy) return;
   const [puzzle, progress] = [toRows(game.clues), toRows(game.cells)];
   try {
     const reply = await hinting.run((signal) => api.hint(puzzle, progress, signal));
@@ -162,18 +199,17 @@ async function hint() {
  * @param {api.Cell[]} cells
  */
 function pointOut(game, cells) {
-  const found = placesOf(cells, 9);
-  // Hearing of the same mistakes again costs nothing.
-  if ([...found].some((cell) => !mistakes.has(cell))) game.hints++;
-  mistakes = found;
+  const isNews = addMistakes(game, placesOf(cells, 9));
   saved.save(game);
   board.select(indexOf(cells[0], 9));
-  judging.cancel();
-  tell(explainMistakes(cells));
+  const remark = explainMistakes(cells, isNews);
+  tell(remark);
+  // A verdict that is still to come would replace the remark.
+  if (judging.busy) judge(game, remark);
 }
 
 function verify() {
-  if (!game || game.won) return;
+  if (!game || game.won || game.isPaused) return;
   flagBlanks = true;
   judge(game);
 }
@@ -188,9 +224,8 @@ function moved(game, cell, remark) {
   dealing.cancel();
   hinting.cancel();
   flagBlanks = false;
-  lit = undefined;
+  shownHint = remark;
   repeats.delete(cell);
-  mistakes.delete(cell);
   saved.save(game);
   draw();
   board.select(cell);
@@ -211,11 +246,14 @@ async function judge(game, remark) {
     repeats = blamed(verdict, 9);
     const empty =
       flagBlanks && blanks(game) > 0 ? ` ${count(blanks(game), "empty cell")} marked.` : "";
-    if (verdict.status === "conflict") tell({ text: reason(verdict) + empty, tone: "bad" });
+    if (verdict.status === "conflict" && remark?.tone !== "bad")
+      tell({ text: reason(verdict) + empty, tone: "bad" });
     else if (verdict.status === "valid" && inUse) win(game);
     else tell(remark ?? { text: `No repeats so far.${empty}` });
   } catch (error) {
-    status.fail(error);
+    if (!status.fail(error)) return;
+    repeats = new Set();
+    draw();
   }
 }
 
@@ -237,8 +275,8 @@ function victory({ seconds, hints }) {
 /** The clock runs only while the game can be seen, and a full grid is not known to be wrong. */
 function tick() {
   follow();
-  if (!game || game.won || !inUse || panel.hidden || document.hidden) return;
-  if (blanks(game) === 0 && repeats.size + mistakes.size === 0) return;
+  if (!game || game.won || game.isPaused || !inUse || panel.hidden || document.hidden) return;
+  if (blanks(game) === 0 && repeats.size + mistakesOf(game).size === 0) return;
   game.seconds++;
   timer.textContent = clock(game.seconds);
   if (document.hasFocus()) saved.save(game);
@@ -246,13 +284,19 @@ function tick() {
 
 /** @param {KeyboardEvent} event */
 function press(event) {
-  const [back, forward] = [() => travel(undo), () => travel(redo)];
+  const [back, forward] = [() => play(undo), () => play(redo)];
   /** @type {Record<string, (() => unknown) | undefined>} */
-  const actions =
-    event.ctrlKey || event.metaKey
-      ? { z: event.shiftKey ? forward : back, y: forward }
-      : { u: back, r: forward, p: togglePencil, h: hint, c: verify };
-  const action = actions[event.key.toLowerCase()];
+  const actions = {
+    undo: back,
+    redo: forward,
+    u: back,
+    r: forward,
+    p: togglePencil,
+    h: hint,
+    c: verify,
+  };
+  const isPlain = !event.ctrlKey && !event.metaKey && event.key.length === 1;
+  const action = actions[historyKey(event) ?? (isPlain ? event.key.toLowerCase() : "")];
   if (!action) return board.press(event);
   event.preventDefault();
   if (!event.repeat || action === back || action === forward) action();
@@ -265,21 +309,36 @@ function press(event) {
 function tell(remark) {
   status.say(remark.text, remark.tone);
   find("hint-steps", HTMLElement).replaceChildren(...(remark.steps ?? []));
-  lit = remark.lit;
+  find("hint-card", HTMLElement).hidden = !remark.steps;
+  shownHint = remark.lit && remark;
   draw();
 }
 
 function draw() {
   if (!game) return;
-  const { cells, clues, marks, won, history, future = [] } = game;
-  board.show({ cells, clues, marks, wrong: repeats, mistakes, lit, flagBlanks });
+  const { cells, clues, marks, won, isPaused, history, future = [] } = game;
+  const view = {
+    cells,
+    clues,
+    marks,
+    wrong: repeats,
+    mistakes: mistakesOf(game),
+    lit: shownHint?.lit,
+    flagBlanks,
+  };
+  board.show(isPaused ? { cells: cells.map(() => 0) } : view);
+  find("pause", HTMLElement).textContent = isPaused ? "Resume" : "Pause";
+  find("play-again", HTMLElement).hidden = !won;
   grid.classList.toggle("won", won);
   timer.textContent = clock(game.seconds);
   find("game-level", HTMLElement).textContent = capital(game.difficulty);
   find("game-left", HTMLElement).textContent = won ? "Solved" : `${blanks(game)} to go`;
   find("game-hints", HTMLElement).textContent = count(game.hints, "hint");
   // Not `disabled`, which would drop the keyboard focus from the button just pressed.
-  find("undo", HTMLElement).ariaDisabled = String(won || history.length === 0);
-  find("redo", HTMLElement).ariaDisabled = String(won || future.length === 0);
-  for (const id of ["hint", "verify"]) find(id, HTMLElement).ariaDisabled = String(won);
+  const isIdle = won || isPaused === true;
+  find("undo", HTMLElement).ariaDisabled = String(isIdle || history.length === 0);
+  find("redo", HTMLElement).ariaDisabled = String(isIdle || future.length === 0);
+  find("pause", HTMLElement).ariaDisabled = String(won);
+  for (const id of ["hint", "verify", "fill-marks", "restart"])
+    find(id, HTMLElement).ariaDisabled = String(isIdle);
 }

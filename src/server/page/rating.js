@@ -6,6 +6,14 @@ import { toRows } from "./grid.js";
 import { Requests } from "./requests.js";
 import { reason } from "./words.js";
 
+/** @type {Record<string, string>} */
+const NEEDS = {
+  easy: "singles alone fill it",
+  medium: "it needs locked candidates",
+  hard: "it needs a pair or a triple",
+  expert: "it needs more than triples",
+};
+
 const line = new Message("rating");
 const rating = new Requests(() => line.say("Rating the puzzle…"));
 /** The puzzle that the line is about. A hard one takes seconds, so it is not rated twice. */
@@ -37,6 +45,7 @@ export async function showRating(sheet) {
 function describe(reply) {
   if (reply.status === "conflict") return "";
   if (reply.rating === undefined) return `No rating. ${reason(reply)}`;
-  const hardest = reply.technique ? `; hardest step: ${reply.technique}` : "";
-  return `Rating ${reply.rating.toFixed(1)} (${reply.difficulty})${hardest}.`;
+  const hardest = reply.technique ? ` (hardest step: ${reply.technique})` : "";
+  const level = `Level ${reply.difficulty}, on another scale: ${NEEDS[reply.difficulty ?? ""]}.`;
+  return `Rating ${reply.rating.toFixed(1)} by Sudoku Explainer${hardest}. ${level}`;
 }

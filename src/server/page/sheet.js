@@ -54,7 +54,11 @@ export class Sheet {
    * @param {Record<string, string>} settings
    * @param {import("./api.js").Checked} reply
    */
-  constructor(text, settings, { box, grid, puzzle, symbols, variant, notes = [] }) {
+  constructor(
+    text,
+    settings,
+    { status, box, grid, puzzle, has_stored_solution, symbols, variant, notes = [] },
+  ) {
     this.#text = text;
     this.#settings = settings;
     this.box = box;
@@ -62,16 +66,22 @@ export class Sheet {
     this.variant = variant;
     this.notes = notes;
     this.shape = shapeOf(box, variant?.regions);
-    this.cells = grid.flat();
-    /** Whether the text holds a claimed solution beside its puzzle. */
-    this.isPair = puzzle !== undefined;
+    const isStored = puzzle && has_stored_solution && status === "valid";
+    /** A right solution that a variant's notation holds. It is shown only on request. */
+    this.storedSolution = isStored ? grid.flat() : undefined;
+    this.cells = (isStored ? puzzle : grid).flat();
+    /** Whether the board is a claimed solution that the text holds beside its puzzle. */
+    this.isPair = puzzle !== undefined && !isStored;
     const hasLayout = text.trim() !== "" && LAYOUT_SETTINGS.some((name) => name in settings);
     const hasWords = essence(text) !== essence(toText(this.cells, symbols));
     const holdsMore = variant || puzzle || hasLayout || hasWords;
-    this.showsStoredSolution = this.isPair && variant !== undefined;
     /** Set where the text holds more than one bare grid. Typed digits are then kept beside it. */
     this.clues = holdsMore ? (variant?.clues ?? puzzle ?? grid).flat() : undefined;
     this.marks = variant?.candidates?.map((candidates) => marksOf(candidates, this.shape.side));
+  }
+
+  get blanks() {
+    return this.cells.filter((digit) => digit === 0).length;
   }
 
   get isDrawn() {
@@ -93,14 +103,12 @@ export class Sheet {
     const isFixed = this.clues?.[cell] && this.clues[cell] === this.cells[cell];
     if (!this.isDrawn || isFixed) return false;
     this.cells[cell] = digit;
-    this.showsStoredSolution = false;
     return true;
   }
 
   /** @param {number[]} cells the board as it was after some typing */
   takeDigits(cells) {
     this.cells = [...cells];
-    this.showsStoredSolution = false;
   }
 
   /**

@@ -19,21 +19,29 @@ export class Solutions {
   #line = new Message("solutions-line");
   #requests = new Requests(() => this.#line.say([...this.#sentences, "Searching…"].join(" ")));
   #redraw;
+  #onNone;
   /** The puzzle that all this is about, so that it is not searched twice. */
   #asked = "";
   /** @type {string[]} */
   #sentences = [];
   /** @type {Overlay} What the board should show of it. */
   overlay = {};
+  /** Whether the search has found that there is no solution. */
+  hasNone = false;
 
-  /** @param {() => void} redraw called when `overlay` has changed */
-  constructor(redraw) {
+  /**
+   * @param {() => void} redraw called when `overlay` has changed
+   * @param {(sheet: Sheet) => void} onNone called when a puzzle turns out to have no solution
+   */
+  constructor(redraw, onNone) {
+    this.#onNone = onNone;
     this.#redraw = redraw;
   }
 
   drop() {
     this.#requests.cancel();
     this.#asked = "";
+    this.hasNone = false;
     this.#tell([], {});
   }
 
@@ -52,8 +60,9 @@ export class Solutions {
       if (second) await this.#showSeveral(sheet, puzzle, first, second);
       else if (first && found.exact) await this.#showOnly(sheet, puzzle);
       else if (found.status === "timeout") this.#tell([`Not counted. ${reason(found)}`], {});
-      else if (found.status === "unsolvable") this.#tell(["No solution."], {});
       else this.#tell([], {});
+      this.hasNone = found.status === "unsolvable";
+      if (this.hasNone) this.#onNone(sheet);
     } catch (error) {
       this.#line.fail(error);
     }

@@ -52,7 +52,15 @@ function draw(units) {
     lane.append(make("span", "", `${capital(unit)} ${index}`), track);
     return lane;
   });
-  chart.replaceChildren(...lanes);
+  const axis = make("li", "time-axis");
+  axis.ariaHidden = "true";
+  const ticks = make("span", "ticks-of-time");
+  ticks.append(...[0, end / 2, end].map((time) => make("span", "", microseconds(time))));
+  axis.append(make("span", "", "Time"), ticks);
+  chart.replaceChildren(...lanes, axis);
   const threads = count(new Set(units.map((unit) => unit.thread)).size, "thread");
-  caption.say(`${threads}, from the hand-over at the left to ${microseconds(end)} at the right.`);
+  caption.say(
+    `${threads} got the grid at time 0. Each bar runs from when a worker began to check its unit to when it finished. ` +
+      "The gap before a bar is the wait for its thread to run.",
+  );
 }

@@ -2,12 +2,11 @@
 // Also what would mend it.
 
 import { find, make } from "./dom.js";
-import { draw } from "./drawing.js";
-import { placesOf, unitsOf } from "./grid.js";
+import { draw, legendOf } from "./drawing.js";
+import { indexOf, placesOf, unitsOf } from "./grid.js";
 import { lightFrom, sentenceItem } from "./lights.js";
 import { spell } from "./symbols.js";
-import { legendOf, rulesOf } from "./variant.js";
-import { capital, count, sentence } from "./words.js";
+import { capital, count, firstOf, nameOf, reason, sentence } from "./words.js";
 
 /** @typedef {import("./board.js").Board} Board */
 /** @typedef {import("./sheet.js").Sheet} Sheet */
@@ -19,13 +18,10 @@ const HEADINGS = { row: "Rows", column: "Columns", box: "Boxes" };
  * @param {Sheet} sheet
  */
 export function drawRules(board, { variant, shape }) {
-  const rules = variant ? rulesOf(variant, shape) : [];
-  draw(find("check-frame", HTMLElement), rules, shape.side);
-  const items = legendOf(rules).map(({ rule, text, cells }) => {
-    const item = sentenceItem(text, board, placesOf(cells, shape.side));
-    item.dataset.rule = rule;
-    return item;
-  });
+  draw(find("check-frame", HTMLElement), shape.side, variant);
+  const items = legendOf(variant, ({ text, cells }) =>
+    sentenceItem(text, board, placesOf(cells, shape.side)),
+  );
   find("legend", HTMLElement).replaceChildren(...items);
   find("rules", HTMLElement).hidden = items.length === 0;
 }
@@ -73,20 +69,50 @@ function unitButton(board, { shape, cells }, { unit, index, ok, blanks }) {
 }
 
 /**
+ * Why the board fails, or nothing if it does not.
+ * @param {Sheet} sheet
+ * @param {import("./api.js").Verdict} verdict
+ */
+export function faultOf(sheet, verdict) {
+  const { status, part } = verdict;
+  if (status === "mismatch") return mismatchOf(sheet, verdict.cells ?? []);
+  if (status === "incomplete" && sheet.isPair)
+    return `Incomplete: the solution has ${count(sheet.blanks, "blank")}.`;
+  // Digits typed beside a puzzle are sent as its solution, which is "incomplete" until the last.
+  if (status === "valid" || status === "incomplete") return undefined;
+  const place = sheet.isPair && status === "conflict" ? `The ${part} is wrong. ` : "";
+  return place + reason(verdict, sheet.symbols);
+}
+
+/**
+ * @param {Sheet} sheet
+ * @param {import("./api.js").Cell[]} changed
+ */
+function mismatchOf({ cells, clues = [], shape, symbols }, changed) {
+  const changes = changed.flatMap((cell) => {
+    const [clue, digit] = [clues, cells].map((grid) => grid[indexOf(cell, shape.side)]);
+    const now = digit ? spell(digit, symbols) : "blank";
+    return clue ? [`${nameOf(cell)} was ${spell(clue, symbols)}, and is ${now}`] : [];
+  });
+  if (changes.length === 0)
+    return `A digit is not among its cell’s candidates: ${firstOf(changed.map(nameOf))}.`;
+  return `The solution changes ${count(changes.length, "clue")}: ${firstOf(changes)}.`;
+}
+
+/**
  * What to change, in words, and the cells that this is about. Blanks are left for the user to fill.
  * @param {Sheet} sheet
  * @param {import("./api.js").Verdict} verdict
  */
 export function suggestionOf({ shape, symbols }, { fix = [], culprits = [] }) {
-  const name = (/** @type {number[]} */ [row, column]) => `r${row}c${column}`;
   const wrong = fix.filter(({ from }) => from !== 0);
   const parts = wrong.slice(0, 3).map(({ cell, from, to }) => {
-    return `${name(cell)} should be ${spell(to, symbols)}, not ${spell(from, symbols)}`;
+    return `${nameOf(cell)} should be ${spell(to, symbols)}, not ${spell(from, symbols)}`;
   });
   if (wrong.length > 3) parts.push(`and ${count(wrong.length - 3, "more cell")} should change`);
   const words =
     culprits.length > 0
-      ? `The cause is at ${culprits.map(name).join(", ")}.`
+      ? `The cause is at ${culprits.map(nameOf).join(", ")}.`
       : `To mend it: ${parts.join("; ")}.`;
   return { words, cells: placesOf([...culprits, ...wrong.map(({ cell }) => cell)], shape.side) };
 }

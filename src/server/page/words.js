@@ -2,6 +2,8 @@
 
 import { spell } from "./symbols.js";
 
+const CELLS_NAMED = 4;
+
 /** @type {Record<string, string>} */
 const MEANINGS = {
   mismatch: "The solution changes a clue.",
@@ -18,6 +20,16 @@ const MEANINGS = {
  */
 export function count(number, noun) {
   return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+/** @param {import("./api.js").Cell} cell */
+export const nameOf = ([row, column]) => `r${row}c${column}`;
+
+/** @param {string[]} phrases about one cell each */
+export function firstOf(phrases) {
+  const rest = phrases.length - CELLS_NAMED;
+  const named = phrases.slice(0, CELLS_NAMED).join("; ");
+  return rest > 0 ? `${named}; and ${rest} more` : named;
 }
 
 /** @param {string} text */
