@@ -57,14 +57,14 @@ impl GridTest {
     /// The key needs the columns `file` and `status`, and may have `fault` and `units`.
     pub fn all_of_key(key: &Path) -> Result<Vec<Self>> {
         let in_key = |error: Error| error.in_file(key.display());
-        let mut rows = read_small_table(key).map_err(in_key)?.into_iter().peekable();
-        // Excel takes the delimiter from such a first line.
-        rows.next_if(|(_, fields)| fields[0] == "sep=");
-        let (_, names) = rows.next().unwrap_or_default();
-        let column = |name: &str| names.iter().position(|own| own.trim().eq_ignore_ascii_case(name));
-        if column("file").and(column("status")).is_none() {
-            return Err(in_key(Error::invalid("a key needs the columns file and status")));
-        }
+        let mut rows = read_small_table(key).map_err(in_key)?.into_iter();
+        let place_in =
+            |names: &[String], name: &str| names.iter().position(|own| own.trim().eq_ignore_ascii_case(name));
+        // Titles and Excel's `sep=` may stand above the header.
+        let header = rows.find(|(_, names)| place_in(names, "file").and(place_in(names, "status")).is_some());
+        let (_, names) =
+            header.ok_or_else(|| in_key(Error::invalid("a key needs the columns file and status")))?;
+        let column = |name: &str| place_in(&names, name);
         let (mut tests, mut files) = (Vec::new(), HashSet::new());
         for (line, fields) in rows {
             let field = |name| {

@@ -100,7 +100,7 @@ impl Look {
             NegativeRatio => (Sign::None, PLAIN, "Of two unmarked neighbours, neither is twice the other."),
             NegativeXv => (Sign::None, PLAIN, "Unmarked neighbours add up to neither 5 nor 10."),
             Quadruple(_) => (Sign::Quadruple, PLAIN, "Quadruple: the four cells around a circle hold its digits."),
-            Clone => (Sign::Clone, 0xc026d3, "Clone: two areas with one letter hold the same digits in the same places."),
+            Clone => (Sign::Clone, 0xc026d3, "Clone: areas with one letter hold the same digits in the same places."),
             Thermometer => (Sign::Thermometer, PLAIN, "Thermometer: the digits rise from the bulb."),
             SlowThermometer => (Sign::Thermometer, 0xf43f5e, "Slow thermometer: from the bulb on, the digits never fall."),
             Palindrome => (Sign::Band, 0xa16207, "Palindrome: the line reads the same backwards."),

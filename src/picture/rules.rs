@@ -1,7 +1,5 @@
 //! All that a variant adds to the classic rules, drawn and in words.
 
-use std::collections::{BTreeSet, HashSet};
-
 use indexmap::IndexMap;
 
 use super::Picture;
@@ -17,6 +15,7 @@ const CAGES_IN_PARTS: &str = "Parts of cages that have the same letter are one c
 /// One sentence about a puzzle's rules.
 pub(crate) struct LegendEntry {
     /// Its name in JSON.
+    #[cfg_attr(not(feature = "server"), expect(dead_code, reason = "only the service sends it"))]
     pub rule: &'static str,
     pub sentence: String,
     /// The positions of the cells that it is about, in order.
@@ -61,12 +60,6 @@ impl RuleSheet {
             self.add(rule, &Look::in_words(CAGES_IN_PARTS), positions, &[]);
         }
     }
-}
-
-/// The pairs of cells that a clone makes equal.
-fn twins(cells: &[u16]) -> BTreeSet<[u16; 2]> {
-    let (first, second) = cells.split_at(cells.len() / 2);
-    first.iter().zip(second).map(|(&a, &b)| [a.min(b), a.max(b)]).collect()
 }
 
 fn next_pattern(families: &mut Vec<(Sign, usize)>, family: Sign) -> usize {
@@ -118,12 +111,9 @@ impl RuleDrawing {
                     .for_each(|(_, cells)| all.add(named.name(), &look, cells, &[])),
             }
         }
-        let mut clones = HashSet::new();
         for Placed { constraint, cells } in &definition.own {
             let is_domino = || cells.len() == 2 && parts(&all.spots(cells)).iter().map(Vec::len).eq([2]);
             let look = match constraint {
-                // f-puzzles lists each clone from both of its sides.
-                Constraint::Clone if !clones.insert(twins(cells)) => continue,
                 // Such sums often overlap, and a number on the edge is then clearer than a cage.
                 Constraint::Sum(_) if is_domino() => Look::of_sum_of_two(),
                 _ => Look::of(*constraint),

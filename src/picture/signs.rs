@@ -59,6 +59,8 @@ pub(super) struct Easel {
     /// How many signs stand between two cells.
     pair_signs: BTreeMap<[RowColumn; 2], usize>,
     letters_used: usize,
+    /// The areas that are clones, each with its letter and colour.
+    clones: BTreeMap<Vec<RowColumn>, (String, Colour)>,
 }
 
 impl Easel {
@@ -89,8 +91,11 @@ impl Easel {
         match sign {
             Sign::None => {}
             Sign::Cage => self.cage(rule),
-            Sign::Region => self.lettered_areas([cells]),
-            Sign::Clone => self.lettered_areas(cells.chunks(cells.len() / 2)),
+            Sign::Region => {
+                let mark = self.next_mark();
+                self.lettered_area(cells, &mark);
+            }
+            Sign::Clone => self.clones(cells),
             Sign::Window => self.shade(cells, hue),
             Sign::Indexer(letter) => {
                 self.add(Layer::Shades, [Contour::square(points[0], 1.0).filled(hue.tint(0.18))]);
@@ -199,15 +204,32 @@ impl Easel {
         self.add(Layer::Lines, [outline(cells, inset).drawn(pen(hue, 0.025))]);
     }
 
-    /// Areas that belong together, in a colour and with a letter of their own.
-    fn lettered_areas<'a>(&mut self, areas: impl IntoIterator<Item = &'a [RowColumn]>) {
+    /// A letter and a colour for areas that belong together.
+    fn next_mark(&mut self) -> (String, Colour) {
         let hue = Colour::Fixed(DISTINCT_HUES[self.letters_used % DISTINCT_HUES.len()]);
-        let letter = self.next_letter();
-        for (cells, prime) in areas.into_iter().zip(["", "′"]) {
-            self.shade(cells, hue);
-            for part in parts(cells) {
-                self.tag(part[part.len() - 1], &format!("{letter}{prime}"));
-            }
+        (self.next_letter(), hue)
+    }
+
+    fn lettered_area(&mut self, cells: &[RowColumn], (letter, hue): &(String, Colour)) {
+        self.shade(cells, *hue);
+        for part in parts(cells) {
+            self.tag(part[part.len() - 1], letter);
+        }
+    }
+
+    /// A notation may list three clones as pairs, and each pair twice. So an area that is drawn already lends its letter.
+    fn clones(&mut self, cells: &[RowColumn]) {
+        let areas =
+            <[&[RowColumn]; 2]>::from(cells.split_at(cells.len() / 2)).map(|area| parts(area).concat());
+        let known = areas.each_ref().map(|area| self.clones.get(area).cloned());
+        let mark = match &known {
+            [Some(first), Some(second)] if first != second => self.next_mark(),
+            [Some(mark), _] | [_, Some(mark)] => mark.clone(),
+            [None, None] => self.next_mark(),
+        };
+        for (area, _) in areas.into_iter().zip(known).filter(|(_, known)| known.as_ref() != Some(&mark)) {
+            self.lettered_area(&area, &mark);
+            self.clones.entry(area).or_insert_with(|| mark.clone());
         }
     }
 

@@ -44,6 +44,10 @@ fn rules_that_overlap_or_look_alike_are_told_apart() {
     let cages = draw(".Sum~12~R1C1~R1C2~R1C3.Sum~13~R1C1~R2C1~R3C1.Sum~5~R9C1~R9C2.Cage~7~R5C5~R7C7");
     assert!(["12", "13", "5", "A=7", "A"].iter().all(|total| texts(&cages).contains(total)), "{cages}");
     assert!(cages.contains("#0072b2"));
+    let clone = |from: u8, to: u8| format!(r#"{{"cells":["R{from}C{from}"],"cloneCells":["R{to}C{to}"]}}"#);
+    let (grid, pairs) = (["[{},{},{},{}]"; 4].join(","), [clone(2, 3), clone(3, 2), clone(3, 4)].join(","));
+    let clones = draw(&format!(r#"{{"size":4,"grid":[{grid}],"clone":[{pairs}]}}"#));
+    assert_eq!(Vec::from_iter(texts(&clones).into_iter().filter(|text| text.len() == 1)), ["A"; 3]);
     let lines = draw(".Whisper~5~R1C1~R1C2.Renban~R3C1~R3C2.Palindrome~R5C1~R6C5");
     // Two of the three bands have a line along them, in the grid and in the legend. One of those is dotted.
     assert_eq!((lines.matches(r#"stroke-width="1.98""#).count(), lines.matches("dasharray").count()), (4, 2));
