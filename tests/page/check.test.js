@@ -270,11 +270,8 @@ test("that a puzzle has no solution is the headline, also after typing beside it
   visit({ tab: "check" }, async (page) => {
     await page.fill("#grid-text", "# Monday\n12..\n...3\n...4\n....");
     await shows(page, "#check-status[data-tone=bad]", /^No solution exists/);
-    const checked = page.waitForResponse((reply) =>
-      reply.request().postData()?.includes("solvable"),
-    );
     await checkCell(page, 12).press("3");
-    await checked;
+    await page.getByRole("button", { name: "Row 4: no repeat, 3 blanks" }).waitFor();
     await shows(page, "#check-status[data-tone=bad]", /^No solution exists/);
   }));
 

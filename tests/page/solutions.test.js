@@ -24,9 +24,11 @@ test("an ambiguous puzzle shows its count, its candidates and where two solution
 test("a count that reaches its limit says so", () =>
   visit({ tab: "check" }, async (page) => {
     // A lower limit keeps this quick in a build without optimisation.
-    await page.route("**/v1/solve", (route) =>
-      route.continue({ postData: route.request().postData().replace(":100000}", ":1000}") }),
-    );
+    await page.evaluate(() => {
+      const usual = window.fetch;
+      window.fetch = (path, request) =>
+        usual(path, { ...request, body: request.body.replace(":100000}", ":1000}") });
+    });
     await page.fill("#grid-text", "1".padEnd(81, "."));
     await shows(page, LINE, "At least 1,000 solutions.");
   }));

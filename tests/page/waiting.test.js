@@ -107,7 +107,7 @@ test("a cancelled file can be run again", () =>
     await upload(page, "one.txt", SOLUTION);
     await page.click("#cancel");
     release();
-    await page.click("#again");
+    await page.press("#again", "Enter");
     await shows(page, "#files-status", "passed");
   }));
 

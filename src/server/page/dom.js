@@ -38,6 +38,23 @@ export function onClick(id, action) {
   find(id, HTMLButtonElement).addEventListener("click", () => action());
 }
 
+const DOUBLE_CLICK_MS = 400;
+/** @type {{id: string, time: number, x: number, y: number} | undefined} */
+let lastClick;
+
+/**
+ * Firefox counts anew if the first click has put another button under the pointer.
+ * @param {string} id
+ * @param {MouseEvent} event
+ */
+function isSecondClick(id, { detail, timeStamp: time, x, y }) {
+  const last = lastClick;
+  lastClick = { id, time, x, y };
+  if (detail !== 1) return detail > 1;
+  if (!last || last.id === id) return false;
+  return time - last.time < DOUBLE_CLICK_MS && Math.hypot(x - last.x, y - last.y) < 4;
+}
+
 /**
  * For an action that must not happen twice: a double click or a held key counts once.
  * @param {string} id
@@ -46,7 +63,7 @@ export function onClick(id, action) {
 export function onSingleClick(id, action) {
   const button = find(id, HTMLButtonElement);
   button.addEventListener("click", (event) => {
-    if (event.detail <= 1) action();
+    if (!isSecondClick(id, event)) action();
   });
   button.addEventListener("keydown", (event) => {
     if (event.repeat && event.key === "Enter") event.preventDefault();
