@@ -9,17 +9,15 @@ use super::numbered::NumberedPath;
 use super::output::Output;
 use crate::engine::{Engine, EngineBuilder};
 use crate::error::{Error, Result};
-use crate::formats::Reader;
 use crate::formats::write::pictures::SHOWN_COLUMNS;
 use crate::formats::write::{GROUP_BYTES, WriteOptions};
-use crate::formats::{Compression, Format, Keep, ReadOptions, ReadSettings, holds_variant};
+use crate::formats::{Compression, Format, Keep, ReadOptions, ReadSettings, Reader, holds_variant};
 use crate::jobs::facts::Fact;
 use crate::model::{Rule, Rules};
 use crate::parallel::Strategy;
 use crate::picture::{BookStyle, Paper, PerPage, require_printable};
 use crate::simd::{Level, Simd};
-use crate::words::printable;
-use crate::words::{Named, one_of, quoted};
+use crate::words::{Named, one_of, printable, quoted};
 
 // For the commands that read claimed solutions.
 #[derive(clap::Args)]

@@ -1,4 +1,4 @@
-//! What `generate` and `grade` share for a course: the look of a test, and the key.
+//! What `generate` and `grade` share for a course: the shape and the look of a test, and the key.
 
 use std::path::Path;
 
@@ -6,9 +6,9 @@ use super::numbered::make_folder_of;
 use super::output::Output;
 use super::staging::Staged;
 use crate::error::{Error, Result};
-use crate::formats::Format;
 use crate::formats::write::BlockStyle;
 use crate::formats::write::csv::write_guarded_row;
+use crate::formats::{Format, ReadSettings, Size};
 use crate::generate::{Defect, broken_unit_names};
 use crate::model::Shape;
 use crate::words::Named;
@@ -47,6 +47,12 @@ impl BlockArgs {
         // The options of a writer are copied freely, and these texts are needed until the command ends.
         Ok(BlockStyle { separator: separator.leak(), header: header.unwrap_or_default().leak() })
     }
+}
+
+/// The shape that `--size` and `--box` ask for.
+pub(super) fn shape_to_make(size: Option<usize>, boxes: Option<Shape>) -> Result<Shape> {
+    let settings = ReadSettings { size: size.map(Size::Side), boxes, ..ReadSettings::default() };
+    Ok(settings.fixed_shape()?.unwrap_or(Shape::CLASSIC))
 }
 
 /// Most formats give each cell of a 9×9 grid one character.

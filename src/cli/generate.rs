@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use super::args::{AddArgs, ThreadArgs, WriteArgs};
 use super::console::Console;
-use super::course::{AnswerKey, BlockArgs, require_room_for};
+use super::course::{AnswerKey, BlockArgs, require_room_for, shape_to_make};
 use super::numbered::{NumberedPath, make_folder_of};
 use super::output::Output;
 use super::staging::Staged;
@@ -13,7 +13,7 @@ use crate::engine::{Call, RateOptions};
 use crate::error::Result;
 use crate::formats::write::pictures::{require_drawable, require_room_for_pictures};
 use crate::formats::write::{AddedColumn, WriteOptions};
-use crate::formats::{Format, ReadSettings, Records, Size, Value};
+use crate::formats::{Format, Records, Value};
 use crate::generate::{Defect, FaultMaker, Generator, Symmetry};
 use crate::jobs::facts::{Fact, Facts};
 use crate::jobs::filter::annotated;
@@ -88,9 +88,7 @@ pub(super) struct GenerateArgs {
 pub(super) fn run(mut args: GenerateArgs) -> Result<Passed> {
     let cancel = Cancel::default();
     let GenerateArgs { count, solved, first_cell, difficulty, rating, clues, symmetry, .. } = args;
-    let settings =
-        ReadSettings { size: args.size.map(Size::Side), boxes: args.boxes, ..ReadSettings::default() };
-    let shape = settings.fixed_shape()?.unwrap_or(Shape::CLASSIC);
+    let shape = shape_to_make(args.size, args.boxes)?;
     let generator = Generator {
         rules: Rules::classic(shape).with_all(&args.rules)?,
         faulty: args.faulty.unwrap_or(0.0),

@@ -8,7 +8,7 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
 use super::args::{seconds, write_options};
 use super::console::{Console, is_quiet};
-use super::course::{BlockArgs, require_room_for};
+use super::course::{BlockArgs, require_room_for, shape_to_make};
 use super::numbered::make_folder_of;
 use super::output::Output;
 use super::staging::Staged;
@@ -18,7 +18,7 @@ use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::formats::write::csv::write_guarded_row;
 use crate::formats::write::{Encoder, Outgoing, WriteOptions, write_line, writer};
-use crate::formats::{Format, ReadSettings, Records, Size, extension};
+use crate::formats::{Format, Records, extension};
 use crate::generate::{Defect, Generator};
 use crate::grade::{GradedProgram, Grading, GridTest, Program, TestResult, VerdictRule};
 use crate::jobs::{Observer, RecordWriter, Unobserved};
@@ -172,9 +172,7 @@ pub(super) fn run(args: GradeArgs) -> Result<Passed> {
 
 impl TestArgs {
     fn make(&self, seed: u64) -> Result<Vec<GridTest>> {
-        let settings =
-            ReadSettings { size: self.size.map(Size::Side), boxes: self.boxes, ..ReadSettings::default() };
-        let (shape, engine) = (settings.fixed_shape()?.unwrap_or(Shape::CLASSIC), Engine::default());
+        let (shape, engine) = (shape_to_make(self.size, self.boxes)?, Engine::default());
         if self.count * shape.cell_count() as u64 > MOST_CELLS {
             return Err(Error::limit("the tests may have 100 million cells in all; ask for fewer"));
         }

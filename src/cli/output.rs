@@ -14,15 +14,11 @@ use crate::formats::write::{Encoder, WriteOptions, writer};
 use crate::jobs::RecordWriter;
 use crate::words::printable;
 
+const BUFFER_BYTES: usize = 1 << 16;
+
 enum Target {
     Direct(Box<dyn Write + Send>),
     Draft(DraftFile),
-}
-
-impl Target {
-    fn nowhere() -> Self {
-        Self::Direct(Box::new(io::sink()))
-    }
 }
 
 impl Write for Target {
@@ -63,28 +59,27 @@ impl Output {
             // from binary formats.
             let stdout: Box<dyn Write + Send> =
                 if has_colour { Box::new(anstream::stdout()) } else { Box::new(io::stdout()) };
-            let out = BufWriter::with_capacity(if is_terminal { 0 } else { 1 << 16 }, Target::Direct(stdout));
+            let capacity = if is_terminal { 0 } else { BUFFER_BYTES };
             return Ok(Self {
                 is_terminal,
                 has_colour,
-                out,
-                ..Self::new("standard output", Target::nowhere())
+                ..Self::new("standard output", Target::Direct(stdout), capacity)
             });
         };
         let target = target_at(path, inputs).map_err(|error| error.in_file(path.display()))?;
-        Ok(Self::new(path.display(), target))
+        Ok(Self::new(path.display(), target, BUFFER_BYTES))
     }
 
     /// A file for each picture. It takes nothing but what its [`writer`](Self::writer) gets.
     pub fn numbered(pattern: &Path) -> Self {
         Self {
             numbered: Some((pattern.to_owned(), Staged::default())),
-            ..Self::new(pattern.display(), Target::nowhere())
+            ..Self::new(pattern.display(), Target::Direct(Box::new(io::sink())), 0)
         }
     }
 
-    fn new(name: impl ToString, target: Target) -> Self {
-        let (name, out) = (name.to_string(), BufWriter::with_capacity(1 << 16, target));
+    fn new(name: impl ToString, target: Target, capacity: usize) -> Self {
+        let (name, out) = (name.to_string(), BufWriter::with_capacity(capacity, target));
         Self { name, out, is_terminal: false, has_colour: false, escapes_controls: false, numbered: None }
     }
 

@@ -1,6 +1,6 @@
 //! What a program's results say about it, in words.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::{GradedProgram, GridTest, TestResult};
 use crate::generate::Defect;
@@ -69,7 +69,7 @@ impl GradedProgram<'_> {
         all.extend(self.diagnosis(TestResult::Wrong, |test| test.is_valid, calls));
 
         let faulty = || self.tests.iter().zip(&self.outcomes).filter(|(test, _)| !test.is_valid);
-        let kinds: IndexMap<&str, ()> = faulty().map(|(test, _)| (&*test.fault, ())).collect();
+        let kinds: IndexSet<&str> = faulty().map(|(test, _)| &*test.fault).collect();
         if kinds.len() > 1 && faulty().all(|(_, outcome)| outcome.result == TestResult::Wrong) {
             all.extend(self.diagnosis(
                 TestResult::Wrong,
@@ -78,7 +78,7 @@ impl GradedProgram<'_> {
             ));
             return all;
         }
-        for &fault in kinds.keys() {
+        for fault in kinds {
             // A checker that only adds up misses all those with right sums. One that misses some skips units.
             let misses = |is_all, example: &GridTest| match is_all {
                 true => format!("misses {}", what_is_missed(fault)),

@@ -6,14 +6,12 @@ use super::feed::{Fed, feed_by_file};
 use super::listener::{Listener, Tally};
 use super::record::RecordInRun;
 use super::{CheckedRecord, Finding, JudgingOptions, NoteLog, Observer, Summary};
-use crate::check::Verdict;
-use crate::check::{Demand, Expect, Status, Verdicts, has_no_repeat};
+use crate::check::{Demand, Expect, Status, Verdict, Verdicts, has_no_repeat};
 use crate::engine::{Call, CheckResults};
 use crate::error::Result;
 use crate::formats::{FileInfo, Piece, Reader, Records};
 use crate::message::{Setting, message};
-use crate::model::Shape;
-use crate::model::{Rules, UnitKind};
+use crate::model::{Rules, Shape, UnitKind};
 use crate::parallel::Strategy;
 
 pub(crate) struct CheckJob {

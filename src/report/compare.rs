@@ -135,8 +135,8 @@ pub(crate) fn sweep_tables(results: &Results) -> Vec<(Sweep, TextTable)> {
         let rows = series
             .iter()
             .map(|(name, timings)| [name.clone()].into_iter().chain(timings.iter().map(cell)).collect());
-        let rows =
-            rows.chain(speedup_rows(&pool_timings(results)).into_iter().filter(|_| sweep == Sweep::Threads));
+        let speedups = (sweep == Sweep::Threads).then(|| speedup_rows(&pool_timings(results)));
+        let rows = rows.chain(speedups.into_iter().flatten());
         Some((
             sweep,
             TextTable {
@@ -268,7 +268,9 @@ pub(crate) fn page(results: &Results) -> Result<String> {
         } else {
             page.chart(&chart_of_lines(results, sweep, &table.headings[1..])?);
         }
-        if let Some(chart) = speedup_chart(results).filter(|_| sweep == Sweep::Threads) {
+        if sweep == Sweep::Threads
+            && let Some(chart) = speedup_chart(results)
+        {
             page.chart(&chart?);
         }
         page.table(&table).paragraph(&results.lesson(sweep).join(" "));

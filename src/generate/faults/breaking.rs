@@ -1,6 +1,6 @@
 //! Tries to make a grid that is broken along a path. The caller checks the result.
 
-use super::paths::{PathKind, Spot};
+use super::paths::{PathKind, Spot, two_lines_of_a_chute};
 use crate::generate::layered::LayeredGrid;
 use crate::model::Shape;
 use crate::random::Rng;
@@ -51,8 +51,8 @@ fn change_a_rectangle(
     shape: Shape,
     rng: &mut Rng,
 ) -> Option<Vec<u8>> {
-    let (side, width) = (shape.side(), shape.box_columns());
-    let other_column = column / width * width + (column + 1 + rng.below(width as u32 - 1) as usize) % width;
+    let side = shape.side();
+    let [_, other_column] = two_lines_of_a_chute(column, shape.box_columns(), rng);
     let (x, a) = (grid[row * side + column], grid[row * side + other_column]);
     let other_row = (0..side).find(|other| grid[other * side + column] == a)?;
     let b = grid[other_row * side + other_column];

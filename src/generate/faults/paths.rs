@@ -31,7 +31,7 @@ fn lines_of_each_chute(count: usize, thickness: usize, rng: &mut Rng) -> Vec<usi
         .collect()
 }
 
-fn two_lines_of_a_chute(line: usize, thickness: usize, rng: &mut Rng) -> [usize; 2] {
+pub(super) fn two_lines_of_a_chute(line: usize, thickness: usize, rng: &mut Rng) -> [usize; 2] {
     [line, line / thickness * thickness + (line + 1 + rng.below(thickness as u32 - 1) as usize) % thickness]
 }
 

@@ -33,7 +33,7 @@ impl Sample<'_> {
             Err(Error::no_grid("it seems to be a table of measurements or prices"))
         } else if self.is_samurai() {
             Err(Error::invalid("it seems to be a samurai: five grids that overlap, which cannot be checked"))
-        } else if let Some(side) = self.prime_side().filter(|_| !has_whole_grids) {
+        } else if let Some(side) = (!has_whole_grids).then(|| self.prime_side()).flatten() {
             Err(Error::invalid(format_args!(
                 "it seems to be a {side}×{side} grid, which no boxes fit; give it with its regions, in one of the notations for variants"
             )))
